@@ -1,0 +1,65 @@
+package mercer.data;
+
+import java.util.Arrays;
+import mercer.linalg.Vectors;
+
+/** A column of finite numbers. */
+public final class Numbers implements Column {
+  private static final long serialVersionUID = 1L;
+
+  private final double[] values;
+
+  /** Takes ownership of {@code values}. */
+  public Numbers(double[] values) {
+    this.values = values;
+  }
+
+  /** The backing array, which must not be written to. */
+  public double[] values() {
+    return values;
+  }
+
+  /** The mean; exactly the common value when all are equal. */
+  public double mean() {
+    return values[0] + Vectors.mean(Arrays.stream(values).map(x -> x - values[0]).toArray());
+  }
+
+  /** The standard deviation; exactly zero when all values are equal. */
+  public double spread() {
+    double mean = mean();
+    return Math.sqrt(
+        Vectors.mean(Arrays.stream(values).map(x -> (x - mean) * (x - mean)).toArray()));
+  }
+
+  /** A positive scale in the column's units: its spread, failing that its size, failing that 1. */
+  public double scale() {
+    double spread = spread();
+    if (spread > 0) {
+      return spread;
+    }
+    return values[0] == 0 ? 1 : Math.abs(values[0]);
+  }
+
+  @Override
+  public int size() {
+    return values.length;
+  }
+
+  @Override
+  public Numbers select(int[] rows) {
+    double[] selected = new double[rows.length];
+    Arrays.setAll(selected, i -> values[rows[i]]);
+    return new Numbers(selected);
+  }
+
+  @Override
+  public Numbers slice(int from, int to) {
+    return new Numbers(Arrays.copyOfRange(values, from, to));
+  }
+
+  @Override
+  public int compare(int row, int otherRow) {
+    // Adding zero turns -0.0 into 0.0.
+    return Double.compare(values[row] + 0.0, values[otherRow] + 0.0);
+  }
+}

@@ -1,0 +1,74 @@
+package mercer.data;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import mercer.linalg.Matrix;
+
+/**
+ * Training rows.
+ *
+ * @param targets one column for each output, less any known prior mean
+ * @param knownNoise each row's own noise variance, on top of the shared one
+ * @param weights how many copies of itself each row stands for; positive
+ */
+public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Numbers weights)
+    implements Serializable {
+
+  /** Rows of weight one with no noise of their own. */
+  public static Observations of(Inputs inputs, Matrix targets) {
+    double[] ones = new double[inputs.rows()];
+    Arrays.fill(ones, 1);
+    return new Observations(
+        inputs, targets, new Numbers(new double[inputs.rows()]), new Numbers(ones));
+  }
+
+  public int rows() {
+    return inputs.rows();
+  }
+
+  /** The noise variance of each row. The mean of w copies has 1/w of the variance of one. */
+  public double[] noise(double sharedNoise) {
+    double[] noise = new double[rows()];
+    Arrays.setAll(noise, row -> (sharedNoise + knownNoise.values()[row]) / weights.values()[row]);
+    return noise;
+  }
+
+  /** The given rows, in the given order. */
+  public Observations select(int[] rows) {
+    return new Observations(
+        inputs.select(rows),
+        targets.selectRows(rows),
+        knownNoise.select(rows),
+        weights.select(rows));
+  }
+
+  /**
+   * The same rows in a random order that depends only on their content and the seed, so that any
+   * prefix is a reproducible sample. Sorting, unlike hashing, also gives the same order in any
+   * units.
+   */
+  public Observations shuffled(long seed) {
+    List<Column> keys = new ArrayList<>(inputs.columns());
+    for (int output = 0; output < targets.columns(); output++) {
+      keys.add(new Numbers(targets.column(output)));
+    }
+    keys.add(knownNoise);
+    keys.add(weights);
+    List<Integer> order = new ArrayList<>(IntStream.range(0, rows()).boxed().toList());
+    order.sort(
+        (row, other) -> {
+          int sign = 0;
+          for (int key = 0; sign == 0 && key < keys.size(); key++) {
+            sign = keys.get(key).compare(row, other);
+          }
+          return sign;
+        });
+    Collections.shuffle(order, new Random(seed));
+    return select(order.stream().mapToInt(Integer::intValue).toArray());
+  }
+}

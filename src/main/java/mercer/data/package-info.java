@@ -1,0 +1,2 @@
+/** Immutable batches of inputs and observations. */
+package mercer.data;

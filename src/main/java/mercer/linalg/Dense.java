@@ -1,0 +1,197 @@
+package mercer.linalg;
+
+import mercer.linalg.Blas.Triangular;
+
+/**
+ * In-place algebra on panels. Each routine halves its problem until it is small, which turns nearly
+ * all of its work into matrix products. Symmetric and triangular matrices live in the lower
+ * triangle; what lies above it is neither read nor kept.
+ */
+public record Dense(Workers workers) {
+  /** Works on the calling thread alone. */
+  public static final Dense SERIAL = new Dense(Workers.SERIAL);
+
+  private static final int LEAF = 32;
+
+  /** C = alpha A B + beta C, on the calling thread. */
+  public static void multiply(double alpha, Panel a, Panel b, double beta, Panel c) {
+    if (a.rows() != c.rows() || a.columns() != b.rows() || b.columns() != c.columns()) {
+      throw new IllegalArgumentException("The shapes of a product do not match");
+    }
+    if (c.transposed) {
+      multiply(alpha, b.transpose(), a.transpose(), beta, c.transpose());
+    } else if (c.rows() > 0 && c.columns() > 0) {
+      Blas.INSTANCE.gemm(alpha, a, b, beta, c);
+    }
+  }
+
+  /** Multiplies every entry by {@code factor}. */
+  public static void scale(double factor, Panel panel) {
+    double[] column = new double[panel.rows()];
+    for (int j = 0; j < panel.columns(); j++) {
+      panel.read(0, j, column, 0, column.length);
+      Vectors.scale(factor, column, 0, column.length);
+      panel.write(0, j, column, 0, column.length);
+    }
+  }
+
+  /** The symmetric C = alpha A A' + beta C. */
+  public void multiplySymmetric(double alpha, Panel a, double beta, Panel c) {
+    int order = c.rows();
+    workers.splitTriangle(
+        order,
+        (double) order * order * a.columns(),
+        (from, to) -> {
+          Panel own = a.rows(from, to);
+          Blas.INSTANCE.syrk(alpha, own, beta, c.square(from, to));
+          Panel below = c.rows(to, order).columns(from, to);
+          multiply(alpha, a.rows(to, order), own.transpose(), beta, below);
+        });
+  }
+
+  /** Replaces B by T⁻¹ B, where T is a lower triangle or the transpose of one. */
+  public void solve(Panel t, Panel b) {
+    triangular(Triangular.SOLVE, t, b);
+  }
+
+  /**
+   * Replaces A by L with L L' = A.
+   *
+   * @param minPivots the least squared pivot that counts as positive, for each row
+   * @param firstRow where A's rows start in {@code minPivots}, and in the error
+   */
+  public void cholesky(Panel a, double[] minPivots, int firstRow) {
+    int order = a.rows();
+    if (order <= LEAF) {
+      a.load(choleskyLeaf(a.toLowerMatrix(), minPivots, firstRow));
+      return;
+    }
+    int half = half(order);
+    Panel top = a.square(0, half);
+    Panel below = a.rows(half, order).columns(0, half);
+    Panel rest = a.square(half, order);
+    cholesky(top, minPivots, firstRow);
+    solve(top, below.transpose());
+    multiplySymmetric(-1, below, 1, rest);
+    cholesky(rest, minPivots, firstRow + half);
+  }
+
+  /** Replaces the Cholesky factor of A by A⁻¹. */
+  public void invertFromCholesky(Panel factor) {
+    try (Scratch scratch = new Scratch()) {
+      invertTriangle(factor);
+      gramOfTriangle(factor, scratch.panel(LEAF, LEAF));
+    }
+  }
+
+  private void invertTriangle(Panel lower) {
+    int order = lower.rows();
+    if (order <= LEAF) {
+      Matrix identity = new Matrix(order, order);
+      for (int i = 0; i < order; i++) {
+        identity.set(i, i, 1);
+      }
+      try (Scratch scratch = new Scratch()) {
+        solve(scratch.copyOf(lower.toLowerMatrix()), lower.load(identity));
+      }
+      return;
+    }
+    int half = half(order);
+    Panel top = lower.square(0, half);
+    Panel below = lower.rows(half, order).columns(0, half);
+    Panel rest = lower.square(half, order);
+    // The new block is -rest⁻¹ below top⁻¹; solving before the halves are inverted is the stable
+    // way.
+    solve(top.transpose(), below.transpose());
+    solve(rest, below);
+    scale(-1, below);
+    workers.split(
+        2,
+        Math.pow(order, 3) / 12,
+        (from, to) -> {
+          for (int part = from; part < to; part++) {
+            invertTriangle(part == 0 ? top : rest);
+          }
+        });
+  }
+
+  /** Replaces a lower triangle M by M' M. */
+  private void gramOfTriangle(Panel lower, Panel spare) {
+    int order = lower.rows();
+    if (order <= LEAF) {
+      Panel copy = spare.square(0, order).load(lower.toLowerMatrix());
+      multiplySymmetric(1, copy.transpose(), 0, lower);
+      return;
+    }
+    int half = half(order);
+    Panel top = lower.square(0, half);
+    Panel below = lower.rows(half, order).columns(0, half);
+    Panel rest = lower.square(half, order);
+    gramOfTriangle(top, spare);
+    multiplySymmetric(1, below.transpose(), 1, top);
+    triangular(Triangular.MULTIPLY, rest.transpose(), below);
+    gramOfTriangle(rest, spare);
+  }
+
+  private void triangular(Triangular operation, Panel t, Panel b) {
+    if (t.rows() != b.rows() || t.columns() != b.rows()) {
+      throw new IllegalArgumentException("The triangle does not match the right-hand sides");
+    }
+    workers.split(
+        b.columns(),
+        (double) t.rows() * t.rows() * b.columns(),
+        (from, to) -> triangularPart(operation, t, b.columns(from, to)));
+  }
+
+  private static void triangularPart(Triangular operation, Panel t, Panel b) {
+    int order = t.rows();
+    if (order <= Blas.INSTANCE.triangularLeaf()) {
+      if (b.transposed) {
+        Blas.INSTANCE.triangular(operation, false, t.transpose(), b.transpose());
+      } else if (order > 0) {
+        Blas.INSTANCE.triangular(operation, true, t, b);
+      }
+      return;
+    }
+    // One half of the rows stands alone, and the other also depends on it.
+    int half = half(order);
+    int[] alone = t.transposed ? new int[] {half, order} : new int[] {0, half};
+    int[] dependent = t.transposed ? new int[] {0, half} : new int[] {half, order};
+    Panel coupling = t.rows(dependent[0], dependent[1]).columns(alone[0], alone[1]);
+    Panel aloneRows = b.rows(alone[0], alone[1]);
+    Panel dependentRows = b.rows(dependent[0], dependent[1]);
+    if (operation == Triangular.SOLVE) {
+      triangularPart(operation, t.square(alone[0], alone[1]), aloneRows);
+      multiply(-1, coupling, aloneRows, 1, dependentRows);
+      triangularPart(operation, t.square(dependent[0], dependent[1]), dependentRows);
+    } else {
+      triangularPart(operation, t.square(dependent[0], dependent[1]), dependentRows);
+      multiply(1, coupling, aloneRows, 1, dependentRows);
+      triangularPart(operation, t.square(alone[0], alone[1]), aloneRows);
+    }
+  }
+
+  private static Matrix choleskyLeaf(Matrix a, double[] minPivots, int firstRow) {
+    int order = a.rows();
+    double[] values = a.values();
+    for (int j = 0; j < order; j++) {
+      double pivot = a.get(j, j);
+      if (!(pivot > minPivots[firstRow + j] && pivot < Double.POSITIVE_INFINITY)) {
+        throw new NotPositiveDefiniteException(firstRow + j);
+      }
+      double root = Math.sqrt(pivot);
+      for (int i = j; i < order; i++) {
+        values[j * order + i] /= root;
+      }
+      for (int k = j + 1; k < order; k++) {
+        Vectors.addScaled(-a.get(k, j), values, j * order + k, values, k * order + k, order - k);
+      }
+    }
+    return a;
+  }
+
+  /** About half, on a multiple of the width of BLAS micro-kernels. */
+  private static int half(int order) {
+    return (order + 15) / 16 * 8;
+  }
+}

@@ -1,0 +1,76 @@
+package mercer.linalg;
+
+import java.io.Serializable;
+import java.util.Arrays;
+
+/**
+ * A column-major matrix on the heap: a tile of a factor, or a few long columns. Whoever creates one
+ * fills it, and nobody writes to it once it is shared.
+ */
+public final class Matrix implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final int rows;
+  private final int columns;
+  private final double[] values;
+
+  /** A matrix of zeros. */
+  public Matrix(int rows, int columns) {
+    this(rows, columns, new double[Math.multiplyExact(rows, columns)]);
+  }
+
+  /** Takes ownership of {@code values}. */
+  public Matrix(int rows, int columns, double[] values) {
+    if (values.length != (long) rows * columns) {
+      throw new IllegalArgumentException(
+          values.length + " values cannot fill a " + rows + " by " + columns + " matrix");
+    }
+    this.rows = rows;
+    this.columns = columns;
+    this.values = values;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public int columns() {
+    return columns;
+  }
+
+  /** The backing array, not a copy. */
+  public double[] values() {
+    return values;
+  }
+
+  public double get(int row, int column) {
+    return values[column * rows + row];
+  }
+
+  public void set(int row, int column, double value) {
+    values[column * rows + row] = value;
+  }
+
+  /** A copy of one column. */
+  public double[] column(int column) {
+    return Arrays.copyOfRange(values, column * rows, (column + 1) * rows);
+  }
+
+  /** A transposed copy. */
+  public Matrix transposed() {
+    double[] moved = new double[values.length];
+    Arrays.setAll(moved, i -> get(i / columns, i % columns));
+    return new Matrix(columns, rows, moved);
+  }
+
+  /** A copy of the given rows, in the given order. */
+  public Matrix selectRows(int[] indices) {
+    Matrix selected = new Matrix(indices.length, columns);
+    for (int column = 0; column < columns; column++) {
+      for (int row = 0; row < indices.length; row++) {
+        selected.set(row, column, get(indices[row], column));
+      }
+    }
+    return selected;
+  }
+}

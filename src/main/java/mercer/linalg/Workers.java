@@ -1,0 +1,158 @@
+package mercer.linalg;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * Parallel loops on the calling thread and on helpers. A loop takes helpers only while the process
+ * has fewer than {@code threads} threads at such work, so nested and concurrent loops share the
+ * cores. Interrupting the caller cancels its loop.
+ */
+public record Workers(int threads) {
+  /** Runs everything on the calling thread. */
+  public static final Workers SERIAL = new Workers(1);
+
+  /** Less work than this does not pay for waking a thread. */
+  private static final double MIN_FLOPS_PER_PART = 4e6;
+
+  private static final AtomicInteger BUSY = new AtomicInteger();
+  private static final ThreadLocal<Boolean> COUNTED = ThreadLocal.withInitial(() -> false);
+  private static final Executor HELPERS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(null, work, "mercer-worker", 0, false);
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  /** Work on the indices {@code from} (inclusive) to {@code to} (exclusive). */
+  public interface Range {
+    void run(int from, int to);
+  }
+
+  /** Throws {@link CancellationException} if the current thread has been interrupted. */
+  public static void checkCancelled() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("The computation was cancelled");
+    }
+  }
+
+  /** The number of parts that work of this size is worth cutting into. */
+  public int parts(double flops) {
+    return (int) Math.max(1, Math.min(threads, flops / MIN_FLOPS_PER_PART));
+  }
+
+  /** Cuts {@code length} indices, which cost {@code flops} together, into equal parts. */
+  public void split(int length, double flops, Range work) {
+    int parts = Math.min(length, parts(flops));
+    forEach(parts, p -> work.run(cut(length, p, parts), cut(length, p + 1, parts)));
+  }
+
+  /** Cuts the columns of a lower triangle, which costs {@code flops}, into parts of equal area. */
+  public void splitTriangle(int order, double flops, Range work) {
+    int parts = Math.min(order, parts(flops));
+    int[] cuts =
+        IntStream.rangeClosed(0, parts).map(p -> cutTriangle(order, p, parts)).distinct().toArray();
+    forEach(cuts.length - 1, p -> work.run(cuts[p], cuts[p + 1]));
+  }
+
+  /**
+   * Runs tasks 0 to {@code count - 1} and returns when none is running, even after a failure. Tasks
+   * start in order, so one may wait for the result of an earlier one.
+   */
+  public void forEach(int count, IntConsumer task) {
+    if (threads == 1 || count <= 1) {
+      for (int index = 0; index < count; index++) {
+        checkCancelled();
+        task.accept(index);
+      }
+      return;
+    }
+    boolean outermost = !COUNTED.get();
+    if (outermost) {
+      BUSY.incrementAndGet();
+      COUNTED.set(true);
+    }
+    try {
+      new Loop(count, task, threads).lead();
+    } finally {
+      if (outermost) {
+        COUNTED.set(false);
+        BUSY.decrementAndGet();
+      }
+    }
+  }
+
+  private static int cut(int length, int part, int parts) {
+    return (int) ((long) length * part / parts);
+  }
+
+  private static int cutTriangle(int order, int part, int parts) {
+    return (int) Math.round(order * (1 - Math.sqrt(1 - (double) part / Math.max(parts, 1))));
+  }
+
+  private static final class Loop {
+    private final int count;
+    private final IntConsumer task;
+    private final int threads;
+    private final AtomicInteger next = new AtomicInteger();
+    private final Semaphore helpersDone = new Semaphore(0);
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+    private int helpers;
+
+    Loop(int count, IntConsumer task, int threads) {
+      this.count = count;
+      this.task = task;
+      this.threads = threads;
+    }
+
+    void lead() {
+      drain(this::recruit);
+      helpersDone.acquireUninterruptibly(helpers);
+      Throwable thrown = failure.get();
+      if (thrown instanceof Error error) {
+        throw error;
+      } else if (thrown != null) {
+        throw (RuntimeException) thrown;
+      }
+    }
+
+    private void recruit() {
+      while (helpers < count - 1
+          && next.get() < count - 1
+          && BUSY.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) < threads) {
+        HELPERS.execute(this::help);
+        helpers++;
+      }
+    }
+
+    private void help() {
+      COUNTED.set(true);
+      drain(() -> {});
+      BUSY.decrementAndGet();
+      helpersDone.release();
+    }
+
+    private void drain(Runnable beforeEach) {
+      try {
+        while (failure.get() == null) {
+          checkCancelled();
+          beforeEach.run();
+          int index = next.getAndIncrement();
+          if (index >= count) {
+            return;
+          }
+          task.accept(index);
+        }
+      } catch (RuntimeException | Error e) {
+        failure.compareAndSet(null, e);
+      }
+    }
+  }
+}
