@@ -1,0 +1,81 @@
+package mercer.kernel;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cache-sized piece of a kernel matrix, with the scratch needed to compute it; one thread owns
+ * it. It covers left rows {@link #from} to {@link #to} and {@link #width} right rows from {@link
+ * #first}. Each column is its own array, indexed by left row, so that loops over it vectorise.
+ */
+public final class Block {
+  private final int capacity;
+  private final List<double[]> columns = new ArrayList<>();
+  private final List<double[]> vectors = new ArrayList<>();
+  private @Nullable Block spare;
+  private int from;
+  private int to;
+  private int first;
+  private int width;
+
+  Block(int capacity) {
+    this.capacity = capacity;
+  }
+
+  Block cover(int from, int to, int first, int width) {
+    this.from = from;
+    this.to = to;
+    this.first = first;
+    this.width = width;
+    return this;
+  }
+
+  public int from() {
+    return from;
+  }
+
+  public int to() {
+    return to;
+  }
+
+  public int first() {
+    return first;
+  }
+
+  public int width() {
+    return width;
+  }
+
+  /** The entries for right row {@code first() + index}. */
+  public double[] column(int index) {
+    return grow(columns, index);
+  }
+
+  /** A scratch column of arbitrary contents. */
+  double[] vector(int index) {
+    return grow(vectors, index);
+  }
+
+  /** Sets the covered range of one of this block's arrays to zero, and returns it. */
+  double[] cleared(double[] column) {
+    Arrays.fill(column, from, to, 0);
+    return column;
+  }
+
+  /** A scratch block that covers the same entries. It is the same one on every call. */
+  Block spare() {
+    if (spare == null) {
+      spare = new Block(capacity);
+    }
+    return spare.cover(from, to, first, width);
+  }
+
+  private double[] grow(List<double[]> arrays, int index) {
+    while (arrays.size() <= index) {
+      arrays.add(new double[capacity]);
+    }
+    return arrays.get(index);
+  }
+}

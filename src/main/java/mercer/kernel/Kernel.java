@@ -1,0 +1,46 @@
+package mercer.kernel;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import mercer.data.Inputs;
+
+/** An immutable covariance function, bound to a schema, with a value for every parameter. */
+public interface Kernel extends Serializable {
+  /** The parameters, in the order that values and gradients follow. */
+  List<Parameter> parameters();
+
+  /** This kernel with the next values from {@code values}, one for each parameter. */
+  Kernel withValues(PrimitiveIterator.OfDouble values);
+
+  /** This kernel with values that suit these inputs and labels of this variance. */
+  Kernel typicalFor(Inputs inputs, double labelVariance);
+
+  /** Does the work that depends on one row alone. */
+  Rows prepare(Inputs batch);
+
+  /** Text that parses back to this kernel, values included. */
+  String expression();
+
+  /** The values of the parameters. */
+  default double[] values() {
+    return parameters().stream().mapToDouble(Parameter::value).toArray();
+  }
+
+  /** A prepared batch. The {@code right} of each method comes from the same kernel. */
+  interface Rows {
+    /** k(x, x) for each row, in a new array. */
+    double[] diagonal();
+
+    /** Writes k(this row i, right row j) over the block. */
+    void fill(Rows right, Block out);
+
+    /**
+     * For each parameter θ, adds scale Σ w(i, j) ∂k(i, j)/∂log θ to {@code gradient}, from {@code
+     * offset} on. The weights are left as they are.
+     *
+     * @return Σ w(i, j) k(i, j)
+     */
+    double contract(Rows right, Block weights, double scale, double[] gradient, int offset);
+  }
+}
