@@ -1,0 +1,134 @@
+package mercer.exact;
+
+import java.io.Serializable;
+import mercer.data.Inputs;
+import mercer.data.MeanBasis;
+import mercer.kernel.Kernel;
+import mercer.kernel.PreparedInputs;
+import mercer.linalg.Matrix;
+import mercer.linalg.Panel;
+import mercer.linalg.Scratch;
+import mercer.linalg.Vectors;
+import mercer.linalg.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The immutable posterior of an exact fit, whose mean is k(x, training) duals + basis(x)
+ * coefficients. It holds no factor: variances take a {@link Whitening}.
+ */
+public final class Posterior implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Each thread's scratch for cross-covariances. More queries at once amortise reading L. */
+  private static final long PANEL_BYTES = Long.getLong("panel", 192) << 20;
+
+  private static final int MAX_QUERIES_PER_THREAD = 2048;
+
+  private final Kernel kernel;
+  private final Inputs training;
+  private final Matrix duals;
+  private final MeanBasis basis;
+  private final Matrix coefficients;
+  private transient volatile @Nullable PreparedInputs prepared;
+
+  /**
+   * Results for a batch.
+   *
+   * @param means a row for each query and a column for each output
+   * @param latentVariances one column, or none if no whitening was given
+   */
+  public record Scores(Matrix means, Matrix latentVariances) {}
+
+  Posterior(Kernel kernel, Inputs training, Matrix duals, MeanBasis basis, Matrix coefficients) {
+    this.kernel = kernel;
+    this.training = training;
+    this.duals = duals;
+    this.basis = basis;
+    this.coefficients = coefficients;
+  }
+
+  /** How many queries one thread should be given at a time. */
+  public int queriesPerThread() {
+    long fitting = PANEL_BYTES / Double.BYTES / training.rows();
+    return (int) Math.max(64, Math.min(MAX_QUERIES_PER_THREAD, fitting));
+  }
+
+  /** Scores a batch of any size. A row's mean is the same in any batch, to the last bit. */
+  public Scores score(Inputs queries, @Nullable Whitening whitening, Workers workers) {
+    int count = queries.rows();
+    Scores scores =
+        new Scores(
+            new Matrix(count, duals.columns()), new Matrix(count, whitening == null ? 0 : 1));
+    double flops =
+        (double) count * training.rows() * (whitening == null ? 200 : 200 + training.rows());
+    int parts = Math.max(workers.parts(flops), (count - 1) / queriesPerThread() + 1);
+    int size = (count - 1) / parts + 1;
+    workers.forEach(
+        (count + size - 1) / size,
+        part -> {
+          int first = part * size;
+          scorePart(queries.slice(first, Math.min(count, first + size)), whitening, scores, first);
+        });
+    return scores;
+  }
+
+  private void scorePart(Inputs queries, @Nullable Whitening whitening, Scores scores, int first) {
+    PreparedInputs columns = new PreparedInputs(kernel, queries);
+    Matrix terms = basis.at(queries);
+    PreparedInputs.Visitor summing = summingInto(scores.means(), first);
+    if (whitening == null) {
+      prepared().cross(columns, summing);
+    } else {
+      try (Scratch scratch = new Scratch()) {
+        Panel cross = scratch.panel(training.rows(), queries.rows());
+        PreparedInputs.Visitor writing = PreparedInputs.writingTo(cross);
+        prepared()
+            .cross(
+                columns,
+                (block, top, left) -> {
+                  summing.visit(block, top, left);
+                  writing.visit(block, top, left);
+                });
+        double[] variances = whitening.latentVariances(columns.diagonal(), cross, terms);
+        System.arraycopy(variances, 0, scores.latentVariances().values(), first, variances.length);
+      }
+    }
+    addTrend(terms, scores.means(), first);
+  }
+
+  private PreparedInputs.Visitor summingInto(Matrix means, int first) {
+    return (block, top, left) -> {
+      for (int output = 0; output < duals.columns(); output++) {
+        for (int j = 0; j < block.width(); j++) {
+          means.values()[output * means.rows() + first + left + j] +=
+              Vectors.dot(
+                  block.column(j), 0, duals.values(), output * duals.rows() + top, block.to());
+        }
+      }
+    };
+  }
+
+  private void addTrend(Matrix terms, Matrix means, int first) {
+    int count = terms.rows();
+    for (int output = 0; output < duals.columns(); output++) {
+      for (int term = 0; term < terms.columns(); term++) {
+        Vectors.addScaled(
+            coefficients.get(term, output),
+            terms.values(),
+            term * count,
+            means.values(),
+            output * means.rows() + first,
+            count);
+      }
+    }
+  }
+
+  private PreparedInputs prepared() {
+    PreparedInputs rows = prepared;
+    if (rows == null) {
+      rows = new PreparedInputs(kernel, training);
+      prepared = rows;
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,2 @@
+/** The exact Gaussian process: evidence, its gradient, and the posterior. */
+package mercer.exact;

@@ -1,0 +1,105 @@
+package mercer.learn;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** One candidate kernel, and the best hyperparameters found for it so far. */
+final class Contender {
+  /** With more of the labels' variance called noise than this, signal may be hiding in it. */
+  private static final double SUSPECT_NOISE_SHARE = 0.3;
+
+  private static final double NOISE_FREE_SHARE = 1e-5;
+
+  private final SearchSpace space;
+  private final int maxIter;
+  private Function<double[], Evaluation> loss;
+  private Descent.Result result;
+
+  Contender(SearchSpace space, int maxIter) {
+    this(space, maxIter, space.start());
+  }
+
+  private Contender(SearchSpace space, int maxIter, double[] start) {
+    this.space = space;
+    this.maxIter = maxIter;
+    loss = x -> new Evaluation(Double.POSITIVE_INFINITY, new double[x.length]);
+    result =
+        Descent.Result.at(new Descent.Point(start, loss.apply(start)), Descent.Curvature.unknown());
+  }
+
+  /** A contender in another space that starts where this one is. */
+  Contender successor(SearchSpace other) {
+    return new Contender(other, maxIter, other.borrow(space, result.best().x));
+  }
+
+  Hyperparameters hyperparameters() {
+    return space.at(result.best().x);
+  }
+
+  /** The loss in the current stage. */
+  double loss() {
+    return result.best().loss;
+  }
+
+  boolean isNoiseFree() {
+    return space.noiseShare(result.best().x) < NOISE_FREE_SHARE;
+  }
+
+  LearningReport report(int rows, int blocks) {
+    return new LearningReport(result.reason(), result.iterations(), rows, blocks);
+  }
+
+  /** Enters a stage of this many rows, with the point and the curvature of the last one. */
+  void enter(Function<Hyperparameters, Evaluation> likelihood, int rows) {
+    loss = x -> space.loss(x, likelihood.apply(space.at(x)), rows);
+    result = Descent.Result.at(point(result.best().x), result.curvature());
+    if (!Double.isFinite(loss())) {
+      // Values that suited fewer rows can make the covariance of more rows singular.
+      result = Descent.Result.at(point(space.start()), Descent.Curvature.unknown());
+    }
+  }
+
+  /** Descends, but gives up once the loss plainly will not get below {@code rival}. */
+  void descend(double tolerance, double rival) {
+    result = Descent.resume(loss, result, maxIter, tolerance, rival);
+  }
+
+  /**
+   * Looks for a better optimum. The likelihood is flat where a kernel too smooth for the data calls
+   * them all noise, so no gradient leads out: shorter lengths with little noise have to be tried.
+   *
+   * @param thorough whether to descend from the best such start even if it looks worse at first
+   */
+  void escape(double tolerance, boolean thorough) {
+    restart(space.shortStarts(), tolerance, thorough || isMostlyNoise());
+    if (isMostlyNoise()) {
+      restart(space.singleInputStarts(), tolerance, true);
+    }
+  }
+
+  /** Tries the leader's values: it may have found a better optimum. */
+  void follow(Contender leader, double tolerance) {
+    restart(List.of(space.borrow(leader.space, leader.result.best().x)), tolerance, false);
+  }
+
+  private boolean isMostlyNoise() {
+    return space.noiseShare(result.best().x) > SUSPECT_NOISE_SHARE;
+  }
+
+  private void restart(List<double[]> starts, double tolerance, boolean evenIfWorse) {
+    starts.stream()
+        .map(this::point)
+        .min(Comparator.comparingDouble(start -> start.loss))
+        .filter(start -> evenIfWorse || start.loss < loss())
+        .map(start -> Descent.Result.at(start, Descent.Curvature.unknown()))
+        .map(start -> Descent.resume(loss, start, maxIter, tolerance, loss()))
+        // The same optimum found twice must not be chosen by round-off.
+        .filter(other -> other.best().loss < loss() - tolerance)
+        .ifPresent(better -> result = better);
+  }
+
+  private Descent.Point point(double[] x) {
+    return new Descent.Point(x, loss.apply(x));
+  }
+}

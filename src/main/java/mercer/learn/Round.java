@@ -1,0 +1,91 @@
+package mercer.learn;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/**
+ * The contest of candidate kernels on one stage's objective. A field is left sorted, best first.
+ */
+final class Round implements AutoCloseable {
+  /** How much coarser than {@code tol} the search is until a winner is known. */
+  private static final double COARSE = 30;
+
+  private static final double NO_RIVAL = Double.POSITIVE_INFINITY;
+
+  private final Objective objective;
+  private final int rows;
+  private final int blocks;
+  private final double fine;
+  private final double coarse;
+  private final IntConsumer progress;
+  private int evaluations;
+
+  Round(Objective objective, int rows, int blocks, double tolerance, IntConsumer progress) {
+    this.objective = objective;
+    this.rows = rows;
+    this.blocks = blocks;
+    this.fine = tolerance;
+    this.coarse = COARSE * tolerance;
+    this.progress = progress;
+  }
+
+  /** Takes every contender to the best optimum that can be found. */
+  void explore(List<Contender> field, boolean thorough) {
+    for (Contender contender : field) {
+      enter(contender, NO_RIVAL);
+      contender.escape(coarse, thorough);
+    }
+    rank(field);
+    field.stream().skip(1).forEach(contender -> contender.follow(field.get(0), coarse));
+    rank(field);
+  }
+
+  /** Takes each contender only as far as it may still win. */
+  void race(List<Contender> field) {
+    double best = NO_RIVAL;
+    for (Contender contender : field) {
+      enter(contender, best);
+      best = Math.min(best, contender.loss());
+    }
+    rank(field);
+  }
+
+  /** Lets the reserves challenge a leader that finds no noise, and converges whichever is best. */
+  Contender refine(Contender leader, List<SearchSpace> reserves) {
+    Contender winner = leader;
+    if (leader.isNoiseFree()) {
+      for (SearchSpace space : reserves) {
+        Contender reserve = leader.successor(space);
+        // It starts with no curvature, so its first steps say little of where it will end.
+        enter(reserve, NO_RIVAL);
+        winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
+      }
+    }
+    winner.descend(fine, NO_RIVAL);
+    return winner;
+  }
+
+  LearningReport report(Contender winner) {
+    return winner.report(rows, blocks);
+  }
+
+  @Override
+  public void close() {
+    objective.close();
+  }
+
+  private void enter(Contender contender, double rival) {
+    contender.enter(
+        at -> {
+          progress.accept(++evaluations);
+          return objective.evaluate(at);
+        },
+        rows);
+    contender.descend(coarse, rival);
+  }
+
+  private static void rank(List<Contender> field) {
+    field.sort(Comparator.comparingDouble(Contender::loss));
+  }
+}

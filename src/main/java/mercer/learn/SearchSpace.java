@@ -1,0 +1,183 @@
+package mercer.learn;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import mercer.data.Inputs;
+import mercer.kernel.Kernel;
+import mercer.kernel.Parameter;
+import mercer.kernel.Parameter.Origin;
+import mercer.kernel.Parameter.Role;
+
+/**
+ * The logarithms of one kernel's free parameters, and of the noise if it is learned, with their
+ * starts and weak log-normal priors. This is the only place where the data's scale enters a fit.
+ */
+final class SearchSpace {
+  /** The usual start for the noise, as a part of the labels' variance. */
+  private static final double NOISE_SHARE = 0.1;
+
+  /** A restart's noise, as a part of the usual start. */
+  private static final double QUIET = 0.1;
+
+  private static final double SHRINK = 4;
+  private static final int MAX_SINGLE_INPUT_STARTS = 32;
+
+  private static final double NOISE_PRIOR_WIDTH = 5;
+
+  /**
+   * Beyond this distance from its typical value the prior of a logarithm grows with the rows. Only
+   * labels with no variation get there, whose evidence rises without end as variances shrink.
+   */
+  private static final double WALL = 30;
+
+  /** A free logarithm; {@code index} is its place in the gradient of an objective. */
+  private record Axis(int index, Role role, double centre, double typical, double width) {
+    boolean isLength() {
+      return role == Role.LENGTH;
+    }
+  }
+
+  private final Kernel kernel;
+  private final double startingNoise;
+  private final int noiseIndex;
+  private final double labelVariation;
+
+  /** The distance between neighbouring rows, roughly, as a part of a typical length. */
+  private final double spacing;
+
+  private final List<Axis> axes = new ArrayList<>();
+
+  SearchSpace(Kernel kernel, Inputs inputs, LabelScale scale, Noise noise) {
+    this.kernel = kernel;
+    List<Parameter> parameters = kernel.parameters();
+    double[] typical = kernel.typicalFor(inputs, scale.signal()).values();
+    for (int index = 0; index < typical.length; index++) {
+      Parameter parameter = parameters.get(index);
+      if (parameter.origin() != Origin.FIXED) {
+        double centre = parameter.origin() == Origin.WRITTEN ? parameter.value() : typical[index];
+        addAxis(index, parameter.role(), centre, typical[index], width(parameter.role()));
+      }
+    }
+    noiseIndex = typical.length;
+    labelVariation = scale.variation();
+    spacing = Math.pow(inputs.rows(), -1.0 / inputs.schema().size());
+    double typicalNoise = NOISE_SHARE * scale.variation();
+    startingNoise = noise.variance().orElse(typicalNoise);
+    if (noise.learned()) {
+      // Zero has no logarithm, so a start of zero becomes one that is merely tiny.
+      double centre = startingNoise > 0 ? startingNoise : 1e-8 * typicalNoise;
+      addAxis(noiseIndex, Role.VARIANCE, centre, typicalNoise, NOISE_PRIOR_WIDTH);
+    }
+  }
+
+  private void addAxis(int index, Role role, double centre, double typical, double width) {
+    axes.add(new Axis(index, role, Math.log(centre), Math.log(typical), width));
+  }
+
+  private static double width(Role role) {
+    return role == Role.VARIANCE ? 3 : 2;
+  }
+
+  int size() {
+    return axes.size();
+  }
+
+  /**
+   * The start, with the values of another space's point on the axes that the two have in common.
+   */
+  double[] borrow(SearchSpace other, double[] point) {
+    double[] x = start();
+    for (int k = 0; k < x.length; k++) {
+      if (k < point.length && axes.get(k).equals(other.axes.get(k))) {
+        x[k] = point[k];
+      } else if (axes.get(k).index() == noiseIndex) {
+        x[k] = point[point.length - 1];
+      }
+    }
+    return x;
+  }
+
+  /** Written values, and typical ones for the rest. */
+  double[] start() {
+    return axes.stream().mapToDouble(Axis::centre).toArray();
+  }
+
+  /** The kernel with no value changed, and the noise as given or else typical. */
+  Hyperparameters asWritten() {
+    return new Hyperparameters(kernel, startingNoise);
+  }
+
+  /** Starts with little noise and ever shorter lengths, down to the spacing of the rows. */
+  List<double[]> shortStarts() {
+    List<double[]> starts = new ArrayList<>();
+    for (double factor = 1; factor >= spacing / SHRINK; factor /= SHRINK) {
+      double shortened = factor;
+      starts.add(quietStart(axis -> shortened));
+    }
+    return starts;
+  }
+
+  /** Starts in which the label varies quickly with one input, and slowly with all others. */
+  List<double[]> singleInputStarts() {
+    List<Axis> lengths = axes.stream().filter(Axis::isLength).toList();
+    List<double[]> starts = new ArrayList<>();
+    if (lengths.size() > 1 && lengths.size() <= MAX_SINGLE_INPUT_STARTS) {
+      for (Axis chosen : lengths) {
+        for (double factor : new double[] {1.0 / 12, 1.0 / 60}) {
+          starts.add(quietStart(axis -> axis.equals(chosen) ? factor : 10));
+        }
+      }
+    }
+    return starts;
+  }
+
+  /** The noise at this point, as a part of the labels' variance. */
+  double noiseShare(double[] x) {
+    return at(x).noiseVariance() / labelVariation;
+  }
+
+  /** Typical values but for scaled lengths and less noise. Periods stay as they were written. */
+  private double[] quietStart(ToDoubleFunction<Axis> lengthFactor) {
+    double[] x = new double[axes.size()];
+    for (int k = 0; k < x.length; k++) {
+      Axis axis = axes.get(k);
+      if (axis.isLength()) {
+        x[k] = axis.typical() + Math.log(lengthFactor.applyAsDouble(axis));
+      } else if (axis.index() == noiseIndex) {
+        x[k] = axis.typical() + Math.log(QUIET);
+      } else {
+        x[k] = axis.role() == Role.VARIANCE ? axis.typical() : axis.centre();
+      }
+    }
+    return x;
+  }
+
+  Hyperparameters at(double[] x) {
+    double[] values = Arrays.copyOf(kernel.values(), noiseIndex + 1);
+    values[noiseIndex] = startingNoise;
+    for (int k = 0; k < x.length; k++) {
+      values[axes.get(k).index()] = Math.exp(x[k]);
+    }
+    return new Hyperparameters(
+        kernel.withValues(Arrays.stream(values).iterator()), values[noiseIndex]);
+  }
+
+  /** The negative log posterior per row, whose curvature is alike for any number of rows. */
+  Evaluation loss(double[] x, Evaluation likelihood, int rows) {
+    double value = -likelihood.value() / rows;
+    double[] gradient = new double[x.length];
+    for (int k = 0; k < x.length; k++) {
+      Axis axis = axes.get(k);
+      double deviation = (x[k] - axis.centre()) / axis.width();
+      double low = Math.min(axis.centre(), axis.typical()) - WALL;
+      double high = Math.max(axis.centre(), axis.typical()) + WALL;
+      double beyond = x[k] - Math.max(low, Math.min(high, x[k]));
+      value += (deviation * deviation / rows + beyond * beyond) / 2;
+      gradient[k] =
+          (deviation / axis.width() - likelihood.gradient()[axis.index()]) / rows + beyond;
+    }
+    return new Evaluation(value, gradient);
+  }
+}

@@ -1,0 +1,2 @@
+/** The search for hyperparameters, over any objective that adds up across blocks of rows. */
+package mercer.learn;
