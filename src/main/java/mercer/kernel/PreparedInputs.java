@@ -9,8 +9,8 @@ import mercer.linalg.Tiling;
 
 /** A batch made ready for one kernel. It walks kernel matrices block by block, from any thread. */
 public final class PreparedInputs {
-  private static final int STRIP_ROWS = Integer.getInteger("strip", 1024);
-  private static final int BLOCK_COLUMNS = Integer.getInteger("bcols", 16);
+  private static final int STRIP_ROWS = 1024;
+  private static final int BLOCK_COLUMNS = 32;
 
   /** Receives a block whose index 0 is row {@code top}, and whose column 0 is {@code left}. */
   public interface Visitor {

@@ -66,47 +66,20 @@ final class StationaryRows implements Kernel.Rows {
   private double[] squaredDistances(StationaryRows right, Block block, int j) {
     double[] sum = block.cleared(block.column(j));
     int row = block.first() + j;
-    int input = 0;
-    for (; input + 1 < columns.length; input += 2) {
+    for (int input = 0; input < columns.length; input++) {
+      double centre = right.columns[input][row];
       Vectors.addSquares(
-          columns[input],
-          right.columns[input][row],
-          inverseLengths[input],
-          columns[input + 1],
-          right.columns[input + 1][row],
-          inverseLengths[input + 1],
-          sum,
-          block.from(),
-          block.to());
-    }
-    if (input < columns.length) {
-      Vectors.addSquares(
-          columns[input],
-          right.columns[input][row],
-          inverseLengths[input],
-          sum,
-          block.from(),
-          block.to());
+          columns[input], centre, inverseLengths[input], sum, block.from(), block.to());
     }
     return sum;
   }
 
-  /** Σ w(i, j) (x(i) - y(j))², two columns at a time. */
+  /** Σ w(i, j) (x(i) - y(j))². */
   private static double weightedSquares(double[] x, double[] y, Block weights) {
     double[] sum = weights.cleared(weights.vector(0));
-    for (int j = 0; j < weights.width(); j += 2) {
-      boolean pair = j + 1 < weights.width();
-      double[] second = pair ? weights.column(j + 1) : weights.cleared(weights.vector(1));
-      int row = weights.first() + j;
+    for (int j = 0; j < weights.width(); j++) {
       Vectors.addWeightedSquares(
-          x,
-          weights.column(j),
-          y[row],
-          second,
-          y[pair ? row + 1 : row],
-          sum,
-          weights.from(),
-          weights.to());
+          x, y[weights.first() + j], weights.column(j), sum, weights.from(), weights.to());
     }
     return Vectors.sum(sum, weights.from(), weights.to());
   }

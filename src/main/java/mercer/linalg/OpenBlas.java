@@ -32,7 +32,7 @@ final class OpenBlas implements Blas {
 
   @Override
   public int triangularLeaf() {
-    return 128;
+    return 256;
   }
 
   @Override

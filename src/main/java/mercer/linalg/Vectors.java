@@ -3,7 +3,8 @@ package mercer.linalg;
 /**
  * The array loops that kernels are made of. They are shaped for HotSpot's auto-vectoriser, which
  * needs no JVM flag: a small body, no branch, no sum, and the same index into every array. Those
- * with {@code from} and {@code to} touch only that range.
+ * with {@code from} and {@code to} touch only that range. Measure before merging two loops: one
+ * that grows past the compiler's limit silently runs at a third of the speed.
  */
 public final class Vectors {
   /** Where {@link #expNegative} stops falling; smaller results would breed slow subnormals. */
@@ -97,38 +98,12 @@ public final class Vectors {
     }
   }
 
-  /** {@link #addSquares} for two inputs in one pass. */
-  public static void addSquares(
-      double[] x,
-      double xCentre,
-      double xScale,
-      double[] y,
-      double yCentre,
-      double yScale,
-      double[] sum,
-      int from,
-      int to) {
-    for (int i = from; i < to; i++) {
-      double dx = (x[i] - xCentre) * xScale;
-      double dy = (y[i] - yCentre) * yScale;
-      sum[i] += dx * dx + dy * dy;
-    }
-  }
-
-  /** sum += v (x - vCentre)² + w (x - wCentre)². */
+  /** sum += weights (x - centre)², entry by entry. */
   public static void addWeightedSquares(
-      double[] x,
-      double[] v,
-      double vCentre,
-      double[] w,
-      double wCentre,
-      double[] sum,
-      int from,
-      int to) {
+      double[] x, double centre, double[] weights, double[] sum, int from, int to) {
     for (int i = from; i < to; i++) {
-      double dv = x[i] - vCentre;
-      double dw = x[i] - wCentre;
-      sum[i] += v[i] * dv * dv + w[i] * dw * dw;
+      double difference = x[i] - centre;
+      sum[i] += weights[i] * difference * difference;
     }
   }
 

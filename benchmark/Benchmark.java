@@ -1,0 +1,213 @@
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import mercer.data.Inputs;
+import mercer.data.MeanFunction;
+import mercer.data.Observations;
+import mercer.data.Schema;
+import mercer.exact.Evidence;
+import mercer.frame.Accuracy;
+import mercer.kernel.KernelExpression;
+import mercer.learn.Hyperparameters;
+import mercer.linalg.Matrix;
+import mercer.linalg.TiledCholesky;
+import mercer.linalg.Tiling;
+import mercer.linalg.Workers;
+import mercer.ml.GaussianProcessModel;
+import mercer.ml.GaussianProcessRegressor;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Times Mercer on two cores. docs/performance.md describes the cases. */
+@SuppressWarnings("DefaultPackage")
+public final class Benchmark {
+  private static final String USAGE =
+      """
+      usage: benchmark {gradient|fit|cholesky} ROWS
+             benchmark {mean|variance|predict} ROWS QUERIES
+             benchmark job TRAIN.csv TEST.csv""";
+  private static final int INPUTS = 8;
+  private static final String KERNEL = "1 * matern52(length=[1, 1, 1, 1, 1, 1, 1, 1])";
+  private static final double NOISE = 0.01;
+  private static final double WARM_UP_SECONDS = 8;
+  private static final Workers CORES = new Workers(2);
+
+  private Benchmark() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Map<String, Object> result = new LinkedHashMap<>();
+    if (arguments.length == 3 && arguments[0].equals("job")) {
+      result.put("case", "job");
+      job(Path.of(arguments[1]), Path.of(arguments[2]), result);
+    } else if (arguments.length >= 2) {
+      int rows = Integer.parseInt(arguments[1]);
+      warmUp(work(arguments[0], 1000, 1000));
+      Runnable work = work(arguments[0], rows, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
+      result.put("case", arguments[0]);
+      result.put("rows", rows);
+      result.put("seconds", IntStream.range(0, 3).mapToDouble(run -> seconds(work)).min().orElseThrow());
+    } else {
+      exitWithUsage();
+    }
+    result.put("peak_mb", peakMegabytes());
+    System.out.println(new ObjectMapper().writeValueAsString(result));
+    System.exit(0);
+  }
+
+  /** Repeats a small piece of work until the JIT has compiled it. */
+  private static void warmUp(Runnable work) {
+    for (long start = System.nanoTime(); since(start) < WARM_UP_SECONDS; ) {
+      work.run();
+    }
+  }
+
+  private static Runnable work(String name, int rows, int queries) {
+    return switch (name) {
+      case "gradient" -> gradient(rows);
+      case "cholesky" -> cholesky(rows);
+      case "fit" -> {
+        Dataset<Row> training = frame(sample(rows, 0));
+        yield () -> fixed().fit(training);
+      }
+      case "mean", "variance" -> {
+        GaussianProcessModel model = fixed().fit(frame(sample(rows, 0))).setVarianceCol(name.equals("mean") ? "" : "variance");
+        Dataset<Row> input = frame(sample(queries, 1));
+        yield () -> model.transform(input).write().format("noop").mode("overwrite").save();
+      }
+      case "predict" -> {
+        GaussianProcessModel model = fixed().fit(frame(sample(rows, 0)));
+        List<double[]> points = sample(queries, 1);
+        yield () -> points.forEach(point -> model.predict(Vectors.dense(Arrays.copyOf(point, INPUTS))));
+      }
+      default -> exitWithUsage();
+    };
+  }
+
+  private static Runnable gradient(int rows) {
+    List<double[]> sample = sample(rows, 0);
+    Schema schema = Schema.ofNumbers(IntStream.range(0, INPUTS).mapToObj(i -> "x" + i).toList());
+    Matrix targets = new Matrix(rows, 1, sample.stream().mapToDouble(row -> row[INPUTS]).toArray());
+    Evidence evidence = new Evidence(Observations.of(Inputs.ofRows(schema, sample), targets), MeanFunction.ZERO, 0);
+    Hyperparameters at = new Hyperparameters(KernelExpression.bind(KERNEL, schema), NOISE);
+    return () -> evidence.evaluate(at, CORES);
+  }
+
+  /** The tiled factorisation alone, of a matrix that costs next to nothing to generate. */
+  private static Runnable cholesky(int rows) {
+    double[] halves = new double[rows];
+    double[] diagonal = new double[rows];
+    Arrays.fill(halves, 0.5);
+    Arrays.fill(diagonal, rows);
+    TiledCholesky.Source source =
+        (row, column, tile) -> {
+          IntStream.range(0, tile.columns()).forEach(j -> tile.write(0, j, halves, 0, tile.rows()));
+          if (row == column) {
+            tile.addToDiagonal(diagonal, 0);
+          }
+        };
+    return () -> TiledCholesky.factor(Tiling.forFactor(rows), source, new double[rows], CORES, done -> {});
+  }
+
+  /** A default fit, then means and variances, once, in a session warmed up on other data. */
+  private static void job(Path train, Path test, Map<String, Object> result) throws IOException {
+    Dataset<Row> warmUp = frame(sample(400, 2));
+    accuracy(new GaussianProcessRegressor().fit(warmUp), warmUp);
+    Dataset<Row> training = frame(readNumbers(train));
+    Dataset<Row> queries = frame(readNumbers(test));
+    double spread = training.select(functions.stddev_pop("label")).first().getDouble(0);
+    long start = System.nanoTime();
+    GaussianProcessModel model = new GaussianProcessRegressor().fit(training);
+    double fitSeconds = since(start);
+    Accuracy accuracy = accuracy(model, queries);
+    result.put("rows", model.summary().rows());
+    result.put("seconds", since(start));
+    result.put("fit_seconds", fitSeconds);
+    result.put("rmse", accuracy.rmse() / spread);
+    result.put("cover95", accuracy.coverage95());
+  }
+
+  private static Accuracy accuracy(GaussianProcessModel model, Dataset<Row> queries) {
+    return Accuracy.of(model.transform(queries), "label", "prediction", "variance", true);
+  }
+
+  private static GaussianProcessRegressor fixed() {
+    return new GaussianProcessRegressor().setKernel(KERNEL).setNoiseVariance(NOISE).setMean("zero").setMaxIter(0);
+  }
+
+  /** Uniform inputs followed by the label, Σ sin(3 x) plus noise. */
+  private static List<double[]> sample(int rows, long seed) {
+    Random random = new Random(seed);
+    List<double[]> sample = new ArrayList<>();
+    for (int index = 0; index < rows; index++) {
+      double[] row = Arrays.copyOf(random.doubles(INPUTS).toArray(), INPUTS + 1);
+      row[INPUTS] = Arrays.stream(row).map(x -> Math.sin(3 * x)).sum() + 0.1 * random.nextGaussian();
+      sample.add(row);
+    }
+    return sample;
+  }
+
+  private static List<double[]> readNumbers(Path csv) throws IOException {
+    return Files.readAllLines(csv).stream()
+        .skip(1)
+        .map(line -> Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray())
+        .toList();
+  }
+
+  /** The rows, cached in a {@code local[2]} session; the last number of each is its label. */
+  private static Dataset<Row> frame(List<double[]> rows) {
+    SparkSession spark =
+        SparkSession.builder().master("local[2]").config("spark.ui.enabled", false)
+            .config("spark.driver.host", "127.0.0.1").getOrCreate();
+    Dataset<Row> frame =
+        spark.createDataFrame(
+            rows.stream()
+                .map(row -> RowFactory.create(Vectors.dense(Arrays.copyOf(row, row.length - 1)), row[row.length - 1]))
+                .toList(),
+            new StructType().add("features", SQLDataTypes.VectorType()).add("label", DataTypes.DoubleType));
+    Dataset<Row> cached = frame.localCheckpoint().cache();
+    cached.count();
+    return cached;
+  }
+
+  private static double seconds(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return since(start);
+  }
+
+  private static double since(long start) {
+    return Math.round((System.nanoTime() - start) / 1e5) / 1e4;
+  }
+
+  /** The peak resident size of the whole process, or -1 where the system does not tell. */
+  private static long peakMegabytes() throws IOException {
+    Path status = Path.of("/proc/self/status");
+    List<String> lines = Files.exists(status) ? Files.readAllLines(status) : List.of();
+    return lines.stream()
+        .filter(line -> line.startsWith("VmHWM"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  private static Runnable exitWithUsage() {
+    System.err.println(USAGE);
+    System.exit(2);
+    return () -> {};
+  }
+}

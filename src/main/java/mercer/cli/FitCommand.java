@@ -1,0 +1,162 @@
+package mercer.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import mercer.frame.Columns;
+import mercer.ml.GaussianProcessModel;
+import mercer.ml.GaussianProcessParams;
+import mercer.ml.GaussianProcessRegressor;
+import mercer.ml.GaussianProcessSummary;
+import org.apache.spark.ml.Pipeline;
+import org.apache.spark.ml.PipelineModel;
+import org.apache.spark.ml.PipelineStage;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "fit", sortOptions = false, description = "Fit a model to a table and save it.")
+final class FitCommand extends SparkCommand {
+  @Option(
+      names = "--input",
+      required = true,
+      paramLabel = "FILE",
+      description = "The training rows: CSV with a header, or Parquet.")
+  String input = "";
+
+  @Option(
+      names = "--label",
+      required = true,
+      paramLabel = "COLUMN",
+      description = "The column to predict.")
+  String label = "";
+
+  @Option(
+      names = "--model",
+      required = true,
+      paramLabel = "DIR",
+      description = "Where to save the model.")
+  String model = "";
+
+  @Option(
+      names = "--features",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "The inputs. Default: every other column.")
+  List<String> features = new ArrayList<>();
+
+  @Option(
+      names = "--exclude",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "Columns that are not inputs.")
+  List<String> excluded = new ArrayList<>();
+
+  @Option(names = "--method", paramLabel = "NAME", description = "The estimator: gp, the default.")
+  String method = "gp";
+
+  @Option(
+      names = "--set",
+      paramLabel = "PARAM=VALUE",
+      description = "A param of the estimator, such as kernel='rbf()'.")
+  Map<String, String> params = new LinkedHashMap<>();
+
+  @Option(names = "--overwrite", description = "Replace a model that is already there.")
+  boolean overwrite;
+
+  @Override
+  void checkArguments() {
+    if (!method.equals("gp")) {
+      throw new IllegalArgumentException(
+          "--method cannot be '" + method + "'; the one method is gp");
+    }
+    if (!features.isEmpty() && !excluded.isEmpty()) {
+      throw new IllegalArgumentException("Give --features or --exclude, not both");
+    }
+    for (String name : List.of("labelCol", "featuresCol", "featuresCols")) {
+      if (params.containsKey(name)) {
+        throw new IllegalArgumentException("Use --label and --features in place of --set " + name);
+      }
+    }
+    estimator();
+  }
+
+  @Override
+  Map<String, Object> run(SparkSession spark) throws IOException {
+    Destination destination = Destination.forModel(spark, model, overwrite);
+    GaussianProcessRegressor estimator = estimator();
+    Dataset<Row> rows = trainingRows(Table.open(spark, input), estimator);
+    long start = System.nanoTime();
+    PipelineModel pipeline = new Pipeline().setStages(new PipelineStage[] {estimator}).fit(rows);
+    double seconds = Math.round((System.nanoTime() - start) / 1e6) / 1e3;
+    destination.write(path -> pipeline.save(path.toString()));
+
+    GaussianProcessSummary summary = ((GaussianProcessModel) pipeline.stages()[0]).summary();
+    Map<String, Object> results = new LinkedHashMap<>();
+    results.put("rows", summary.rows());
+    if (!json) {
+      results.put("inputs", String.join(", ", summary.inputs()));
+      results.put("learning", summary.stopReason());
+    }
+    results.put("kernel", summary.kernel());
+    results.put("noiseVariance", summary.noiseVariance());
+    results.put("logMarginalLikelihood", summary.logMarginalLikelihood());
+    results.put("solver", summary.solver());
+    results.put("jitter", summary.jitter());
+    results.put("seconds", seconds);
+    return results;
+  }
+
+  private GaussianProcessRegressor estimator() {
+    GaussianProcessRegressor estimator = new GaussianProcessRegressor();
+    Settings.apply(params, estimator, Settings.namesIn(GaussianProcessParams.class));
+    return estimator;
+  }
+
+  /** Tells the estimator its columns, and reads those alone. */
+  private Dataset<Row> trainingRows(Table table, GaussianProcessRegressor estimator) {
+    List<String> header = table.header();
+    String target =
+        Columns.resolve(header, label, "--label (the first line of --input must be its header)");
+    List<String> others = new ArrayList<>(List.of(target));
+    for (String param : List.of("weightCol", "noiseCol", "priorMeanCol")) {
+      if (!params.getOrDefault(param, "").isEmpty()) {
+        others.add(Columns.resolve(header, params.getOrDefault(param, ""), "--set " + param));
+      }
+    }
+    List<String> inputs = inputs(header, others);
+    estimator.setLabelCol(target).setFeaturesCols(inputs.toArray(String[]::new));
+    List<String> used = Stream.concat(inputs.stream(), others.stream()).distinct().toList();
+    return table
+        .read(used, !estimator.getHandleInvalid().equals("error"), false)
+        .select(used.stream().map(Columns::named).toArray(Column[]::new));
+  }
+
+  private List<String> inputs(List<String> header, List<String> others) {
+    List<String> left =
+        excluded.stream().map(name -> Columns.resolve(header, name.strip(), "--exclude")).toList();
+    // A column with no name is a row index, or the trace of a trailing delimiter.
+    Stream<String> chosen =
+        features.isEmpty()
+            ? header.stream()
+                .filter(name -> !name.isEmpty() && !others.contains(name) && !left.contains(name))
+            : features.stream().map(String::strip);
+    List<String> inputs =
+        chosen.map(name -> Columns.resolve(header, name, "--features")).distinct().toList();
+    if (inputs.contains(others.get(0))) {
+      throw new IllegalArgumentException(
+          "--features includes the label '" + others.get(0) + "'; leave it out");
+    }
+    if (inputs.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--input has no column besides the label to use as a feature");
+    }
+    return inputs;
+  }
+}

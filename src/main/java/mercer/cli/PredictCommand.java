@@ -1,0 +1,110 @@
+package mercer.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import mercer.ml.GaussianProcessModel;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "predict",
+    sortOptions = false,
+    description = "Copy a table, adding a mean and a variance to each row.")
+final class PredictCommand extends ScoringCommand {
+  @Option(
+      names = "--output",
+      required = true,
+      paramLabel = "FILE",
+      description = "One CSV file if named *.csv, and otherwise a Parquet folder.")
+  String output = "";
+
+  @Option(names = "--overwrite", description = "Replace an output that is already there.")
+  boolean overwrite;
+
+  @Override
+  Map<String, Object> run(SparkSession spark) throws IOException {
+    Destination destination = Destination.forTable(spark, output, overwrite);
+    Table table = Table.open(spark, input);
+    SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    Dataset<Row> scored = pipeline.transform(pipeline.read(table, List.of(), true));
+    // A file's names may repeat or be empty, so from here on columns go by position.
+    Dataset<Row> numbered =
+        scored.toDF(
+            IntStream.range(0, scored.columns().length)
+                .mapToObj(i -> "c" + i)
+                .toArray(String[]::new));
+    List<String> added = outputs(pipeline.model());
+    if (output.toLowerCase(Locale.ROOT).endsWith(".csv")) {
+      destination.write(path -> writeCsv(table, numbered, added, path));
+    } else {
+      destination.write(path -> writeParquet(table, numbered, added, path));
+    }
+    return Map.of("output", output);
+  }
+
+  private static List<String> outputs(GaussianProcessModel model) {
+    return Stream.of(model.getPredictionCol(), model.getVarianceCol(), model.getLatentVarianceCol())
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  private static void writeCsv(Table table, Dataset<Row> rows, List<String> added, Path path)
+      throws IOException {
+    int width = table.header().size();
+    List<String> header = new ArrayList<>();
+    List<Column> cells = new ArrayList<>();
+    for (int index = 0; index < width; index++) {
+      // What was CSV stays as it was; what was typed text must not become a formula.
+      String name = table.header().get(index);
+      header.add(table.isText() ? name : CsvOutput.asText(name));
+      cells.add(
+          table.isText()
+              ? column(width + index)
+              : CsvOutput.asCells(column(index), rows.schema().apply(index).dataType())
+                  .as("c" + index));
+    }
+    added.forEach(name -> header.add(CsvOutput.asText(name)));
+    cells.addAll(last(rows, added.size()));
+    CsvOutput.write(
+        rows.select(cells.toArray(Column[]::new)),
+        header,
+        path,
+        rows.sparkSession().sparkContext().hadoopConfiguration());
+  }
+
+  private static void writeParquet(Table table, Dataset<Row> rows, List<String> added, Path path) {
+    List<String> names = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    for (int index = 0; index < table.header().size(); index++) {
+      String name = table.header().get(index);
+      names.add(name.isEmpty() ? "_c" + index : name);
+      columns.add(column(index));
+    }
+    names.addAll(added);
+    columns.addAll(last(rows, added.size()));
+    rows.select(columns.toArray(Column[]::new))
+        .toDF(names.toArray(String[]::new))
+        .write()
+        .parquet(path.toString());
+  }
+
+  private static List<Column> last(Dataset<Row> rows, int count) {
+    int width = rows.columns().length;
+    return IntStream.range(width - count, width).mapToObj(PredictCommand::column).toList();
+  }
+
+  private static Column column(int index) {
+    return functions.col("c" + index);
+  }
+}

@@ -1,0 +1,76 @@
+package mercer.cli;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import mercer.frame.Columns;
+import mercer.ml.GaussianProcessModel;
+import mercer.ml.ScoringParams;
+import mercer.store.SavedParams;
+import mercer.store.Staging;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.PipelineModel;
+import org.apache.spark.ml.Transformer;
+import org.apache.spark.ml.feature.VectorAssembler;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** The stages of a saved pipeline that ends in a Gaussian process, which is {@code model}. */
+record SavedPipeline(List<Transformer> stages, GaussianProcessModel model) {
+  /** Loads a pipeline, or a model saved on its own, and applies {@code --set}. */
+  static SavedPipeline load(SparkSession spark, String location, Map<String, String> settings)
+      throws IOException {
+    Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+    Path folder = Staging.current(new Path(location), hadoop);
+    if (!folder.getFileSystem(hadoop).exists(new Path(folder, "metadata"))) {
+      throw new FileNotFoundException(
+          "--model " + location + " is not a saved model; 'mercer fit' makes one");
+    }
+    List<Transformer> stages =
+        SavedParams.read(folder, hadoop).isOf(PipelineModel.class)
+            ? List.of(PipelineModel.load(folder.toString()).stages())
+            : List.of(GaussianProcessModel.load(folder.toString()));
+    if (stages.isEmpty()
+        || !(stages.get(stages.size() - 1) instanceof GaussianProcessModel model)) {
+      throw new IOException(
+          "--model " + location + " is a pipeline that does not end in a Mercer model");
+    }
+    Settings.apply(settings, model, Settings.namesIn(ScoringParams.class));
+    return new SavedPipeline(stages, model);
+  }
+
+  /** The table's rows, with numbers in the columns that the stages read and in {@code also}. */
+  Dataset<Row> read(Table table, List<String> also, boolean forOutput) {
+    List<String> wanted = new ArrayList<>(also);
+    wanted.addAll(List.of(model.getFeaturesCols()));
+    wanted.addAll(List.of(model.getFeaturesCol(), model.getPriorMeanCol(), model.getNoiseCol()));
+    for (Transformer stage : stages) {
+      if (stage instanceof VectorAssembler assembler) {
+        wanted.addAll(List.of(assembler.getInputCols()));
+      }
+    }
+    if (stages.size() == 1) {
+      Stream.of(model.getFeaturesCols())
+          .forEach(name -> Columns.resolve(table.header(), name, "--input"));
+    }
+    List<String> numeric =
+        wanted.stream()
+            .filter(name -> !name.isEmpty())
+            .flatMap(name -> Columns.matches(table.header(), name).stream())
+            .toList();
+    return table.read(numeric, !model.getHandleInvalid().equals("error"), forOutput);
+  }
+
+  Dataset<Row> transform(Dataset<Row> rows) {
+    Dataset<Row> result = rows;
+    for (Transformer stage : stages) {
+      result = stage.transform(result);
+    }
+    return result;
+  }
+}

@@ -1,0 +1,75 @@
+package mercer.cli;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import mercer.store.Staging;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** A user's input: a CSV or Parquet file, or a folder of such parts. */
+interface Table {
+  /** The column names, as the file has them. */
+  List<String> header();
+
+  /**
+   * The rows, under the header's names.
+   *
+   * @param numeric the columns that must be numbers
+   * @param missingAllowed whether one of their cells may be empty
+   * @param forOutput whether the rows must be in order and, in a text table, be followed by the
+   *     source text of each column
+   */
+  Dataset<Row> read(Collection<String> numeric, boolean missingAllowed, boolean forOutput);
+
+  /** Whether the cells are text, which {@link #read} can give as it stands. */
+  boolean isText();
+
+  static Table open(SparkSession spark, String location) throws IOException {
+    Path path = new Path(location);
+    FileSystem files = Staging.plainFileSystem(path, spark.sparkContext().hadoopConfiguration());
+    if (!files.exists(path)) {
+      throw new FileNotFoundException("--input " + location + " does not exist");
+    }
+    List<Path> parts = new ArrayList<>();
+    collect(files, files.getFileStatus(path), parts);
+    if (parts.isEmpty()) {
+      throw new IOException("--input " + location + " is empty");
+    }
+    String magic;
+    try (InputStream in = files.open(parts.get(0))) {
+      magic = new String(in.readNBytes(4), StandardCharsets.ISO_8859_1);
+    }
+    if (magic.equals("PK\003\004")) {
+      throw new IOException(
+          "--input " + location + " is a workbook or a zip archive; save it as CSV");
+    }
+    return magic.equals("PAR1")
+        ? new ParquetTable(spark.read().parquet(location))
+        : new CsvTable(spark, parts);
+  }
+
+  private static void collect(FileSystem files, FileStatus entry, List<Path> parts)
+      throws IOException {
+    if (entry.isDirectory()) {
+      FileStatus[] children =
+          files.listStatus(entry.getPath(), child -> !child.getName().matches("[._].*"));
+      Arrays.sort(children, Comparator.comparing(child -> child.getPath().getName()));
+      for (FileStatus child : children) {
+        collect(files, child, parts);
+      }
+    } else if (entry.getLen() > 0) {
+      parts.add(entry.getPath());
+    }
+  }
+}

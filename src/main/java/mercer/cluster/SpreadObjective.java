@@ -1,0 +1,52 @@
+package mercer.cluster;
+
+import java.util.Arrays;
+import java.util.List;
+import mercer.learn.BlockObjective;
+import mercer.learn.Evaluation;
+import mercer.learn.Hyperparameters;
+import mercer.learn.Objective;
+import mercer.linalg.Workers;
+import org.apache.spark.SparkContext;
+
+/** A sum over blocks with one task for each. The blocks are shipped once. */
+final class SpreadObjective implements Objective {
+  private final Shared<List<BlockObjective>> blocks;
+  private final Jobs jobs;
+  private final int threads;
+  private final Runnable onClose;
+
+  SpreadObjective(SparkContext context, List<BlockObjective> parts, Runnable onClose) {
+    this.blocks = new Shared<>(context, () -> parts);
+    this.jobs = new Jobs(context, parts.size());
+    this.threads = Math.max(1, Resources.taskThreads(context) / parts.size());
+    this.onClose = onClose;
+    blocks.ship();
+  }
+
+  @Override
+  public Evaluation evaluate(Hyperparameters at) {
+    return Evaluation.sum(
+        jobs.run(new Part(blocks, at, threads)).stream()
+            .map(packed -> new Evaluation(packed[0], Arrays.copyOfRange(packed, 1, packed.length)))
+            .toList());
+  }
+
+  @Override
+  public void close() {
+    blocks.destroy();
+    onClose.run();
+  }
+
+  private record Part(Shared<List<BlockObjective>> blocks, Hyperparameters at, int threads)
+      implements Jobs.Task {
+    @Override
+    public double[] run(int index) {
+      Evaluation part = blocks.get().get(index).evaluate(at, new Workers(threads));
+      double[] packed = new double[part.gradient().length + 1];
+      packed[0] = part.value();
+      System.arraycopy(part.gradient(), 0, packed, 1, part.gradient().length);
+      return packed;
+    }
+  }
+}

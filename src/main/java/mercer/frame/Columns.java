@@ -1,0 +1,58 @@
+package mercer.frame;
+
+import java.util.Arrays;
+import java.util.List;
+import mercer.data.Spelling;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds columns by their literal names, dots and backticks included. */
+public final class Columns {
+  private Columns() {}
+
+  /** The names that {@code name} may mean: those equal to it, or else those equal but for case. */
+  public static List<String> matches(List<String> names, String name) {
+    List<String> exact = names.stream().filter(name::equals).toList();
+    return exact.isEmpty() ? names.stream().filter(name::equalsIgnoreCase).toList() : exact;
+  }
+
+  /** The one name that {@code name} means; {@code role} says in an error who asked for it. */
+  public static String resolve(List<String> names, String name, String role) {
+    List<String> matches = matches(names, name);
+    if (matches.isEmpty()) {
+      throw new IllegalArgumentException(
+          "%s: there is no column '%s'; %s".formatted(role, name, Spelling.suggest(name, names)));
+    }
+    if (matches.size() > 1) {
+      throw new IllegalArgumentException(
+          "%s: %d columns are named '%s'; rename all but one"
+              .formatted(role, matches.size(), name));
+    }
+    return matches.get(0);
+  }
+
+  public static boolean exists(StructType schema, String name) {
+    return !matches(Arrays.asList(schema.fieldNames()), name).isEmpty();
+  }
+
+  static StructField find(StructType schema, String name, String role) {
+    return schema.apply(resolve(Arrays.asList(schema.fieldNames()), name, role));
+  }
+
+  /** A reference to the column of exactly this name. */
+  public static Column named(String name) {
+    return functions.col("`" + name.replace("`", "``") + "`");
+  }
+
+  /** The schema with one more column of doubles, which the param {@code role} names. */
+  static StructType append(StructType schema, String name, String role) {
+    if (exists(schema, name)) {
+      throw new IllegalArgumentException(
+          "%s: a column '%s' already exists; set %s to another name".formatted(role, name, role));
+    }
+    return schema.add(name, DataTypes.DoubleType, true);
+  }
+}

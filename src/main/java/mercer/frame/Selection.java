@@ -1,0 +1,91 @@
+package mercer.frame;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import mercer.data.Schema;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** The columns that a stage reads, checked against a schema: its features, then single numbers. */
+final class Selection {
+  private final StructType schema;
+  private final InvalidRows invalidRows;
+  private final List<SourceColumn> features = new ArrayList<>();
+  private final List<SourceColumn> extras = new ArrayList<>();
+  private final List<RowReader.Part> extraParts = new ArrayList<>();
+
+  Selection(StructType schema, Roles roles) {
+    this.schema = schema;
+    this.invalidRows = roles.invalidRows();
+    for (String name : roles.features()) {
+      features.add(SourceColumn.feature(schema, name, roles.featuresParam()));
+    }
+  }
+
+  /** Also reads a column of numbers, unless its name is empty. */
+  Extra add(String name, String role, boolean signed) {
+    if (name.isEmpty()) {
+      return new Extra(-1);
+    }
+    SourceColumn column = SourceColumn.number(schema, name, role);
+    extras.add(column);
+    extraParts.add(new RowReader.Part(column.field().name(), 1, signed));
+    return new Extra(extras.size() - 1);
+  }
+
+  List<SourceColumn> features() {
+    return features;
+  }
+
+  /** The width of each feature column, if the schema tells them all. */
+  Optional<List<Integer>> declaredWidths() {
+    List<OptionalInt> widths = features.stream().map(SourceColumn::declaredWidth).toList();
+    return widths.stream().allMatch(OptionalInt::isPresent)
+        ? Optional.of(widths.stream().map(OptionalInt::getAsInt).toList())
+        : Optional.empty();
+  }
+
+  Schema inputs(List<Integer> widths) {
+    return Schema.ofNumbers(
+        IntStream.range(0, features.size())
+            .boxed()
+            .flatMap(index -> features.get(index).inputNames(widths.get(index)).stream())
+            .toList());
+  }
+
+  /** The values, as the fields of the rows that {@link #reader} reads. */
+  Column[] values() {
+    List<SourceColumn> all = new ArrayList<>(features);
+    all.addAll(extras);
+    return IntStream.range(0, all.size())
+        .mapToObj(index -> all.get(index).value().as("_" + index))
+        .toArray(Column[]::new);
+  }
+
+  RowReader reader(List<Integer> widths) {
+    List<RowReader.Part> parts = new ArrayList<>();
+    for (int index = 0; index < features.size(); index++) {
+      parts.add(new RowReader.Part(features.get(index).field().name(), widths.get(index), true));
+    }
+    parts.addAll(extraParts);
+    return new RowReader(parts, invalidRows == InvalidRows.ERROR);
+  }
+
+  /** The rows that have all their values. */
+  Dataset<Row> complete(Dataset<Row> rows) {
+    UDF1<Row, Boolean> isComplete = RowReader::isComplete;
+    return rows.where(
+        functions
+            .udf(isComplete, DataTypes.BooleanType)
+            .withName("is_complete")
+            .apply(functions.struct(values())));
+  }
+}

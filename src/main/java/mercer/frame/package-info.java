@@ -1,0 +1,2 @@
+/** DataFrames to batches and back. */
+package mercer.frame;

@@ -1,0 +1,115 @@
+package mercer.ml;
+
+import java.util.OptionalDouble;
+import mercer.cluster.Supervisor;
+import mercer.data.MeanFunction;
+import mercer.data.Observations;
+import mercer.data.Schema;
+import mercer.exact.DriverSolver;
+import mercer.exact.Evidence;
+import mercer.frame.Output;
+import mercer.frame.TrainingFrame;
+import mercer.kernel.Candidates;
+import mercer.kernel.KernelExpression;
+import mercer.learn.Learner;
+import mercer.learn.Noise;
+import mercer.store.Fitted;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+
+/** One fit: every check that is cheap, then learning, then a single factorisation of all rows. */
+record Training(GaussianProcessParams<?> params) {
+  /** Each coefficient costs a solve, and learning needs blocks with several rows for each. */
+  private static final int MAX_MEAN_TERMS = 1500;
+
+  void check(StructType schema) {
+    frame(schema).declaredInputs().ifPresent(this::candidates);
+  }
+
+  FittedState run(Dataset<Row> data) {
+    SparkContext context = data.sparkSession().sparkContext();
+    TrainingFrame.Snapshot snapshot = collect(data);
+    Observations rows = snapshot.rows().shuffled(params.getSeed());
+    Candidates candidates = candidates(rows.inputs().schema());
+    MeanFunction mean = mean(rows);
+    if (Stages.scorer(params).outputs().keySet().stream()
+        .anyMatch(output -> output != Output.MEAN)) {
+      Capacity.checkExecutors(context, rows.rows());
+    }
+    Learner.Settings settings =
+        new Learner.Settings(mean, noise(), params.getMaxIter(), params.getTol());
+    return Supervisor.run(
+        context,
+        supervisor -> {
+          Learner.Learned learned =
+              new Learner(rows, Evidence::new, settings, supervisor).learn(candidates);
+          DriverSolver.Solution solution =
+              new DriverSolver(
+                      supervisor.workers(),
+                      done ->
+                          supervisor.report(
+                              "factorising %d rows: %d%%"
+                                  .formatted(rows.rows(), (int) (100 * done))))
+                  .solve(rows, learned.hyperparameters(), mean);
+          return FittedState.of(
+              new Fitted(solution.fit(), snapshot.widths(), "driver", learned.report()),
+              solution.whitening());
+        });
+  }
+
+  private TrainingFrame frame(StructType schema) {
+    if (params.getLabelCol().isEmpty()) {
+      throw new IllegalArgumentException("labelCol is empty; name the column to predict");
+    }
+    return new TrainingFrame(
+        schema, Stages.roles(params), params.getLabelCol(), params.getWeightCol());
+  }
+
+  private Candidates candidates(Schema inputs) {
+    return KernelExpression.candidates(params.getKernel(), inputs);
+  }
+
+  private TrainingFrame.Snapshot collect(Dataset<Row> data) {
+    int fitting = Capacity.driverRows();
+    int allowed = params.getSolver().equals("auto") ? params.getMaxExactRows() : Integer.MAX_VALUE;
+    return frame(data.schema())
+        .collect(data, Math.min(fitting, allowed))
+        .orElseThrow(
+            () ->
+                fitting < allowed
+                    ? Capacity.tooManyForDriver("more than " + fitting)
+                    : new IllegalArgumentException(
+                        ("There are more than maxExactRows = %d rows, and the time of an exact fit grows"
+                                + " with the cube of the rows; fit a sample, or set solver=exact to go"
+                                + " ahead (this driver has memory for %d rows)")
+                            .formatted(allowed, fitting)));
+  }
+
+  private MeanFunction mean(Observations rows) {
+    MeanFunction mean = Stages.choice(MeanFunction.class, params.getMean());
+    long terms = mean.terms(rows.inputs().schema().size());
+    if (terms > Math.min(rows.rows(), MAX_MEAN_TERMS)) {
+      throw new IllegalArgumentException(
+          "mean=%s has %d coefficients, more than %s; choose a simpler mean"
+              .formatted(
+                  params.getMean(),
+                  terms,
+                  terms > MAX_MEAN_TERMS
+                      ? "the limit of " + MAX_MEAN_TERMS
+                      : "the " + rows.rows() + " rows can determine"));
+    }
+    return mean;
+  }
+
+  private Noise noise() {
+    boolean learned = params.getLearnNoise();
+    if (params.isSet(params.noiseVariance())) {
+      return new Noise(OptionalDouble.of(params.getNoiseVariance()), learned);
+    }
+    // Someone who gives each row's noise and learns no more has given all of it.
+    boolean allKnown = !learned && !params.getNoiseCol().isEmpty();
+    return new Noise(allKnown ? OptionalDouble.of(0) : OptionalDouble.empty(), learned);
+  }
+}

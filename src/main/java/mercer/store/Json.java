@@ -1,0 +1,30 @@
+package mercer.store;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** JSON files on any Hadoop file system. */
+final class Json {
+  static final ObjectMapper MAPPER =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+
+  private Json() {}
+
+  static JsonNode read(Path file, Configuration hadoop) throws IOException {
+    try (InputStream in = file.getFileSystem(hadoop).open(file)) {
+      return MAPPER.readTree(in);
+    }
+  }
+
+  static void write(Path file, Configuration hadoop, Object value) throws IOException {
+    try (OutputStream out = file.getFileSystem(hadoop).create(file)) {
+      out.write(MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+    }
+  }
+}

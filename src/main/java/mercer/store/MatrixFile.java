@@ -1,0 +1,107 @@
+package mercer.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import mercer.linalg.Matrix;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetReader;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.example.GroupReadSupport;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+
+/**
+ * Named matrices in one Parquet file, with no Spark job. A record is a run of little-endian doubles
+ * in column-major order, which moves gigabytes many times faster than a record for each number.
+ */
+final class MatrixFile {
+  private static final MessageType SCHEMA =
+      MessageTypeParser.parseMessageType(
+          "message matrices { required binary name (UTF8); required int32 rows;"
+              + " required int32 columns; required int32 offset; required binary values; }");
+
+  private static final int RUN_DOUBLES = 1 << 15;
+  private static final long ROW_GROUP_BYTES = 16L << 20;
+
+  private final Path path;
+  private final Map<String, Matrix> matrices = new HashMap<>();
+
+  private MatrixFile(Path path) {
+    this.path = path;
+  }
+
+  static void write(Path path, Configuration hadoop, Map<String, Matrix> matrices)
+      throws IOException {
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(path)
+            .withConf(new Configuration(hadoop))
+            .withType(SCHEMA)
+            .withDictionaryEncoding(false)
+            .withRowGroupSize(ROW_GROUP_BYTES)
+            .withMinRowCountForPageSizeCheck(1)
+            .build()) {
+      for (Map.Entry<String, Matrix> entry : matrices.entrySet()) {
+        Matrix matrix = entry.getValue();
+        int offset = 0;
+        do {
+          int length = Math.min(RUN_DOUBLES, matrix.values().length - offset);
+          byte[] bytes = new byte[length * Double.BYTES];
+          doubles(ByteBuffer.wrap(bytes)).put(matrix.values(), offset, length);
+          writer.write(
+              new SimpleGroup(SCHEMA)
+                  .append("name", entry.getKey())
+                  .append("rows", matrix.rows())
+                  .append("columns", matrix.columns())
+                  .append("offset", offset)
+                  .append("values", Binary.fromConstantByteArray(bytes)));
+          offset += length;
+        } while (offset < matrix.values().length);
+      }
+    }
+  }
+
+  static MatrixFile read(Path path, Configuration hadoop) throws IOException {
+    MatrixFile file = new MatrixFile(path);
+    try (ParquetReader<Group> reader =
+        ParquetReader.builder(new GroupReadSupport(), path)
+            .withConf(hadoop)
+            .usePageChecksumVerification()
+            .build()) {
+      for (Group run = reader.read(); run != null; run = reader.read()) {
+        int rows = run.getInteger("rows", 0);
+        int columns = run.getInteger("columns", 0);
+        Matrix matrix =
+            file.matrices.computeIfAbsent(
+                run.getString("name", 0), name -> new Matrix(rows, columns));
+        DoubleBuffer values = doubles(run.getBinary("values", 0).toByteBuffer());
+        values.get(matrix.values(), run.getInteger("offset", 0), values.remaining());
+      }
+    } catch (RuntimeException e) {
+      // Parquet reports most kinds of damage with unchecked exceptions.
+      throw new IOException(path + " is damaged: " + e.getMessage(), e);
+    }
+    return file;
+  }
+
+  /** The matrix of this name, which must have this shape. */
+  Matrix get(String name, int rows, int columns) throws IOException {
+    Matrix matrix = matrices.get(name);
+    if (matrix == null || matrix.rows() != rows || matrix.columns() != columns) {
+      throw new IOException("%s has no %d by %d matrix '%s'".formatted(path, rows, columns, name));
+    }
+    return matrix;
+  }
+
+  private static DoubleBuffer doubles(ByteBuffer bytes) {
+    return bytes.order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer();
+  }
+}

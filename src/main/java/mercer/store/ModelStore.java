@@ -1,0 +1,182 @@
+package mercer.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import mercer.data.Column;
+import mercer.data.Inputs;
+import mercer.data.MeanBasis;
+import mercer.data.Numbers;
+import mercer.data.Observations;
+import mercer.data.Schema;
+import mercer.exact.ExactFit;
+import mercer.kernel.KernelExpression;
+import mercer.learn.Hyperparameters;
+import mercer.learn.LearningReport;
+import mercer.learn.StopReason;
+import mercer.linalg.CholeskyFactor;
+import mercer.linalg.Matrix;
+import mercer.linalg.Tiling;
+import mercer.linalg.Workers;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** The saved format of a fit, as docs/saved-models.md describes it. */
+public final class ModelStore {
+  private static final int FORMAT_VERSION = 1;
+  private static final String MANIFEST = "manifest.json";
+  private static final String ROWS = "rows.parquet";
+
+  /** A loaded fit, and where its factor lies unread. */
+  public record Loaded(Fitted fitted, FactorStore factor) {}
+
+  /** The names of these records' components are the keys of the file, and must never change. */
+  private record Manifest(
+      int formatVersion,
+      String solver,
+      int rows,
+      int outputs,
+      List<Input> inputs,
+      List<Integer> columnWidths,
+      String kernel,
+      double noiseVariance,
+      double jitter,
+      double logMarginalLikelihood,
+      List<List<Factor>> meanTerms,
+      Learning learning,
+      UUID factorId,
+      List<Integer> tileSizes) {}
+
+  private record Input(String name, String type) {}
+
+  private record Factor(int input, double centre, double scale) {}
+
+  private record Learning(String stopReason, int iterations, int rows, int blocks) {}
+
+  private ModelStore() {}
+
+  /** Adds the fit to {@code folder}. */
+  public static void write(
+      Path folder, Configuration hadoop, Fitted fitted, CholeskyFactor factor, Workers workers)
+      throws IOException {
+    ExactFit fit = fitted.fit();
+    Observations rows = fit.rows();
+    Map<String, Matrix> matrices = new LinkedHashMap<>();
+    for (int input = 0; input < rows.inputs().schema().size(); input++) {
+      matrices.put("input-" + input, matrix(rows.inputs().numbers(input)));
+    }
+    matrices.put("targets", rows.targets());
+    matrices.put("knownNoise", matrix(rows.knownNoise()));
+    matrices.put("weights", matrix(rows.weights()));
+    matrices.put("duals", fit.duals());
+    matrices.put("coefficients", fit.coefficients());
+    MatrixFile.write(new Path(folder, ROWS), hadoop, matrices);
+    Manifest manifest = manifest(fitted, factor.tiling());
+    factorStore(folder, hadoop, manifest).write(factor, workers);
+    Json.write(new Path(folder, MANIFEST), hadoop, manifest);
+  }
+
+  /** Reads all but the factor. */
+  public static Loaded read(Path folder, Configuration hadoop) throws IOException {
+    JsonNode json = Json.read(new Path(folder, MANIFEST), hadoop);
+    int version = json.path("formatVersion").asInt();
+    if (version > FORMAT_VERSION) {
+      throw new IOException(
+          "it has format version %d, and this release reads up to %d; upgrade Mercer"
+              .formatted(version, FORMAT_VERSION));
+    }
+    Manifest manifest = Json.MAPPER.treeToValue(json, Manifest.class);
+    if (manifest == null) {
+      throw new IOException(MANIFEST + " is empty");
+    }
+    Learning learning = manifest.learning();
+    LearningReport report =
+        new LearningReport(
+            StopReason.valueOf(learning.stopReason()),
+            learning.iterations(),
+            learning.rows(),
+            learning.blocks());
+    ExactFit fit = fit(manifest, MatrixFile.read(new Path(folder, ROWS), hadoop));
+    return new Loaded(
+        new Fitted(fit, manifest.columnWidths(), manifest.solver(), report),
+        factorStore(folder, hadoop, manifest));
+  }
+
+  private static Manifest manifest(Fitted fitted, Tiling tiling) {
+    ExactFit fit = fitted.fit();
+    LearningReport report = fitted.learning();
+    return new Manifest(
+        FORMAT_VERSION,
+        fitted.solver(),
+        fit.rows().rows(),
+        fit.duals().columns(),
+        fit.rows().inputs().schema().fields().stream()
+            .map(field -> new Input(field.name(), field.type().name()))
+            .toList(),
+        fitted.widths(),
+        fit.hyperparameters().kernel().expression(),
+        fit.hyperparameters().noiseVariance(),
+        fit.jitter(),
+        fit.evidence(),
+        fit.basis().terms().stream()
+            .map(
+                term ->
+                    term.stream().map(f -> new Factor(f.input(), f.centre(), f.scale())).toList())
+            .toList(),
+        new Learning(
+            report.stopReason().name(), report.iterations(), report.rows(), report.blocks()),
+        UUID.randomUUID(),
+        Arrays.stream(tiling.sizes()).boxed().toList());
+  }
+
+  private static ExactFit fit(Manifest manifest, MatrixFile file) throws IOException {
+    int count = manifest.rows();
+    Schema schema =
+        new Schema(
+            manifest.inputs().stream()
+                .map(input -> new Schema.Field(input.name(), Schema.Type.valueOf(input.type())))
+                .toList());
+    List<Column> columns = new ArrayList<>();
+    for (int input = 0; input < schema.size(); input++) {
+      columns.add(new Numbers(file.get("input-" + input, count, 1).values()));
+    }
+    MeanBasis basis =
+        new MeanBasis(
+            manifest.meanTerms().stream()
+                .map(
+                    term ->
+                        term.stream()
+                            .map(f -> new MeanBasis.Factor(f.input(), f.centre(), f.scale()))
+                            .toList())
+                .toList());
+    return new ExactFit(
+        new Observations(
+            new Inputs(schema, columns),
+            file.get("targets", count, manifest.outputs()),
+            new Numbers(file.get("knownNoise", count, 1).values()),
+            new Numbers(file.get("weights", count, 1).values())),
+        new Hyperparameters(
+            KernelExpression.bind(manifest.kernel(), schema), manifest.noiseVariance()),
+        basis,
+        manifest.jitter(),
+        file.get("duals", count, manifest.outputs()),
+        file.get("coefficients", basis.size(), manifest.outputs()),
+        manifest.logMarginalLikelihood());
+  }
+
+  /** The id keeps a loaded model from ever reading the factor of one saved over it. */
+  private static FactorStore factorStore(Path folder, Configuration hadoop, Manifest manifest) {
+    Tiling tiling =
+        Tiling.ofSizes(manifest.tileSizes().stream().mapToInt(Integer::intValue).toArray());
+    return new FactorStore(new Path(folder, "factor-" + manifest.factorId()), tiling, hadoop);
+  }
+
+  private static Matrix matrix(Numbers column) {
+    return new Matrix(column.size(), 1, column.values());
+  }
+}
