@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import mercer.frame.Columns;
+import mercer.learn.Learner;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.GaussianProcessParams;
 import mercer.ml.GaussianProcessRegressor;
@@ -70,8 +72,10 @@ final class FitCommand extends SparkCommand {
   @Option(names = "--overwrite", description = "Replace a model that is already there.")
   boolean overwrite;
 
+  private CompletableFuture<Void> libraries = CompletableFuture.completedFuture(null);
+
   @Override
-  void checkArguments() {
+  void prepare() {
     if (!method.equals("gp")) {
       throw new IllegalArgumentException(
           "--method cannot be '" + method + "'; the one method is gp");
@@ -85,6 +89,8 @@ final class FitCommand extends SparkCommand {
       }
     }
     estimator();
+    // About a second of loading, which another core can do while Spark starts.
+    libraries = CompletableFuture.runAsync(Learner::loadLibraries);
   }
 
   @Override
@@ -92,9 +98,9 @@ final class FitCommand extends SparkCommand {
     Destination destination = Destination.forModel(spark, model, overwrite);
     GaussianProcessRegressor estimator = estimator();
     Dataset<Row> rows = trainingRows(Table.open(spark, input), estimator);
-    long start = System.nanoTime();
+    libraries.join();
     PipelineModel pipeline = new Pipeline().setStages(new PipelineStage[] {estimator}).fit(rows);
-    double seconds = Math.round((System.nanoTime() - start) / 1e6) / 1e3;
+
     destination.write(path -> pipeline.save(path.toString()));
 
     GaussianProcessSummary summary = ((GaussianProcessModel) pipeline.stages()[0]).summary();
@@ -109,7 +115,7 @@ final class FitCommand extends SparkCommand {
     results.put("logMarginalLikelihood", summary.logMarginalLikelihood());
     results.put("solver", summary.solver());
     results.put("jitter", summary.jitter());
-    results.put("seconds", seconds);
+    results.put("seconds", summary.seconds());
     return results;
   }
 

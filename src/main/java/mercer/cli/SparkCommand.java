@@ -37,8 +37,8 @@ abstract class SparkCommand implements Callable<Integer> {
 
   @Spec @Nullable CommandSpec spec;
 
-  /** Checks what can be checked before Spark starts. */
-  void checkArguments() {}
+  /** Checks and begins whatever needs no Spark session. */
+  void prepare() {}
 
   /** Does the work, and returns the named results in the order to print them. */
   abstract Map<String, Object> run(SparkSession spark) throws IOException;
@@ -51,7 +51,7 @@ abstract class SparkCommand implements Callable<Integer> {
           Objects.requireNonNull(Main.class.getResource("log4j2.properties")).toURI());
       LogManager.getLogManager().reset();
     }
-    checkArguments();
+    prepare();
     SparkSession spark = SparkSession.builder().config(sparkSettings()).getOrCreate();
     try {
       print(run(spark));

@@ -20,7 +20,7 @@ public final class Posterior implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** Each thread's scratch for cross-covariances. More queries at once amortise reading L. */
-  private static final long PANEL_BYTES = Long.getLong("panel", 192) << 20;
+  private static final long PANEL_BYTES = 192L << 20;
 
   private static final int MAX_QUERIES_PER_THREAD = 2048;
 

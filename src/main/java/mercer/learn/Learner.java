@@ -8,6 +8,7 @@ import mercer.kernel.Candidates;
 import mercer.kernel.Kernel;
 import mercer.kernel.PreparedInputs;
 import mercer.linalg.Jitter;
+import mercer.linalg.Scratch;
 import mercer.linalg.Vectors;
 
 /**
@@ -34,6 +35,14 @@ public record Learner(
 
   /** The outcome. */
   public record Learned(Hyperparameters hyperparameters, LearningReport report) {}
+
+  /** Loads the BLAS and the optimiser, which the first fit would otherwise wait for. */
+  public static void loadLibraries() {
+    try (Scratch scratch = new Scratch()) {
+      scratch.panel(1, 1);
+    }
+    Descent.Curvature.unknown();
+  }
 
   /** Learns; with nothing to learn, returns the first candidate as it is. */
   public Learned learn(Candidates candidates) {

@@ -22,6 +22,7 @@ import mercer.store.Fitted;
  * @param iterations those of the last stage of learning
  * @param learningRows the rows that the last stage learned from
  * @param learningBlocks the blocks that they were cut into; 1 if learning was exact
+ * @param seconds the time that learning and solving took, once the rows were read
  */
 public record GaussianProcessSummary(
     int rows,
@@ -34,7 +35,8 @@ public record GaussianProcessSummary(
     String stopReason,
     int iterations,
     int learningRows,
-    int learningBlocks)
+    int learningBlocks,
+    double seconds)
     implements Serializable {
 
   static GaussianProcessSummary of(Fitted fitted) {
@@ -51,6 +53,7 @@ public record GaussianProcessSummary(
         learning.stopReason().description(),
         learning.iterations(),
         learning.rows(),
-        learning.blocks());
+        learning.blocks(),
+        fitted.seconds());
   }
 }

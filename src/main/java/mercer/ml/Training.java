@@ -1,6 +1,7 @@
 package mercer.ml;
 
 import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 import mercer.cluster.Supervisor;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
@@ -31,6 +32,7 @@ record Training(GaussianProcessParams<?> params) {
   FittedState run(Dataset<Row> data) {
     SparkContext context = data.sparkSession().sparkContext();
     TrainingFrame.Snapshot snapshot = collect(data);
+    long start = System.nanoTime();
     Observations rows = snapshot.rows().shuffled(params.getSeed());
     Candidates candidates = candidates(rows.inputs().schema());
     MeanFunction mean = mean(rows);
@@ -53,8 +55,9 @@ record Training(GaussianProcessParams<?> params) {
                               "factorising %d rows: %d%%"
                                   .formatted(rows.rows(), (int) (100 * done))))
                   .solve(rows, learned.hyperparameters(), mean);
+          double seconds = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3;
           return FittedState.of(
-              new Fitted(solution.fit(), snapshot.widths(), "driver", learned.report()),
+              new Fitted(solution.fit(), snapshot.widths(), "driver", learned.report(), seconds),
               solution.whitening());
         });
   }

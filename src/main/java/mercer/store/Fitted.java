@@ -10,6 +10,8 @@ import mercer.learn.LearningReport;
  *
  * @param widths the number of inputs in each feature column
  * @param solver the one that was used
+ * @param seconds the time that learning and solving took
  */
-public record Fitted(ExactFit fit, List<Integer> widths, String solver, LearningReport learning)
+public record Fitted(
+    ExactFit fit, List<Integer> widths, String solver, LearningReport learning, double seconds)
     implements Serializable {}

@@ -49,6 +49,7 @@ public final class ModelStore {
       double logMarginalLikelihood,
       List<List<Factor>> meanTerms,
       Learning learning,
+      double seconds,
       UUID factorId,
       List<Integer> tileSizes) {}
 
@@ -103,7 +104,7 @@ public final class ModelStore {
             learning.blocks());
     ExactFit fit = fit(manifest, MatrixFile.read(new Path(folder, ROWS), hadoop));
     return new Loaded(
-        new Fitted(fit, manifest.columnWidths(), manifest.solver(), report),
+        new Fitted(fit, manifest.columnWidths(), manifest.solver(), report, manifest.seconds()),
         factorStore(folder, hadoop, manifest));
   }
 
@@ -130,6 +131,7 @@ public final class ModelStore {
             .toList(),
         new Learning(
             report.stopReason().name(), report.iterations(), report.rows(), report.blocks()),
+        fitted.seconds(),
         UUID.randomUUID(),
         Arrays.stream(tiling.sizes()).boxed().toList());
   }
