@@ -91,6 +91,9 @@ final class PredictCommand extends ScoringCommand {
       names.add(name.isEmpty() ? "_c" + index : name);
       columns.add(column(index));
     }
+    if (table.isText()) {
+      columns = new ArrayList<>(TextTypes.of(rows.select(columns.toArray(Column[]::new))));
+    }
     names.addAll(added);
     columns.addAll(last(rows, added.size()));
     rows.select(columns.toArray(Column[]::new))

@@ -58,7 +58,9 @@ public final class Evidence implements BlockObjective {
     try (Scratch scratch = new Scratch()) {
       Panel square = scratch.panel(rows.rows(), rows.rows());
       factor(prepared, at.noiseVariance(), square, workers);
-      double value = replaceFactorByWeights(square, scratch, new Dense(workers));
+      Panel columns = Trend.stack(scratch, basis, targets);
+      double value = whiten(square, columns, new Dense(workers));
+      replaceFactorByWeights(square, columns, new Dense(workers));
       double[] gradient = new double[parameters + 1];
       gradient[parameters] = at.noiseVariance() * noiseSlope(square);
       contract(prepared, square, gradient, workers);
@@ -66,6 +68,26 @@ public final class Evidence implements BlockObjective {
     } catch (NotPositiveDefiniteException e) {
       return new Evaluation(Double.NEGATIVE_INFINITY, new double[parameters + 1]);
     }
+  }
+
+  @Override
+  public double value(Hyperparameters at, Workers workers) {
+    try (Scratch scratch = new Scratch()) {
+      Panel square = scratch.panel(rows.rows(), rows.rows());
+      factor(new PreparedInputs(at.kernel(), rows.inputs()), at.noiseVariance(), square, workers);
+      return whiten(square, Trend.stack(scratch, basis, targets), new Dense(workers));
+    } catch (NotPositiveDefiniteException e) {
+      return Double.NEGATIVE_INFINITY;
+    }
+  }
+
+  /**
+   * Replaces the basis and the targets as {@link Trend#estimate} does, and returns the evidence.
+   */
+  private double whiten(Panel factor, Panel columns, Dense dense) {
+    dense.solve(factor, columns);
+    Trend trend = Trend.estimate(columns, basis.columns(), factor.diagonal());
+    return trend.evidence() - targets.columns() * logBasisScale;
   }
 
   private void factor(
@@ -78,20 +100,15 @@ public final class Evidence implements BlockObjective {
   }
 
   /**
-   * Returns the evidence. For q outputs, W = (A A' + q U U' - q K⁻¹) / 2, where A is K⁻¹ times the
-   * residuals and U = L'⁻¹ Q accounts for the estimated coefficients.
+   * For q outputs, W = (A A' + q U U' - q K⁻¹) / 2, where A is K⁻¹ times the residuals and U = L'⁻¹
+   * Q accounts for the estimated coefficients.
    */
-  private double replaceFactorByWeights(Panel square, Scratch scratch, Dense dense) {
-    int terms = basis.columns();
+  private void replaceFactorByWeights(Panel square, Panel columns, Dense dense) {
     int outputs = targets.columns();
-    Panel columns = Trend.stack(scratch, basis, targets);
-    dense.solve(square, columns);
-    Trend trend = Trend.estimate(columns, terms, square.diagonal());
     dense.solve(square.transpose(), columns);
-    Dense.scale(Math.sqrt(outputs), columns.columns(0, terms));
+    Dense.scale(Math.sqrt(outputs), columns.columns(0, basis.columns()));
     dense.invertFromCholesky(square);
     dense.multiplySymmetric(0.5, columns, -0.5 * outputs, square);
-    return trend.evidence() - outputs * logBasisScale;
   }
 
   private double noiseSlope(Panel weights) {

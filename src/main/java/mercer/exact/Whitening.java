@@ -26,7 +26,7 @@ public record Whitening(CholeskyFactor factor, Matrix trendBasis, Matrix trendRo
     double[] uncertain = new double[prior.length];
     if (terms.columns() > 0) {
       try (Scratch scratch = new Scratch()) {
-        Panel gap = scratch.panel(terms.columns(), terms.rows()).load(terms.transposed());
+        Panel gap = scratch.copyOf(terms.transposed());
         Dense.SERIAL.solve(scratch.copyOf(trendRoot), gap);
         Dense.multiply(-1, scratch.copyOf(trendBasis).transpose(), cross, 1, gap);
         uncertain = squaredNorms(gap);

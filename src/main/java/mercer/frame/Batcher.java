@@ -35,6 +35,12 @@ record Batcher(Scoring scoring, Predictor predictor, List<Output> outputs, DataT
     return new Scored(rows);
   }
 
+  /** What a query plan shows. */
+  @Override
+  public String toString() {
+    return "Mercer " + outputs;
+  }
+
   private final class Scored extends AbstractIterator<Object> {
     private final Iterator<Object> source;
     private final Function1<Object, Object> decode =

@@ -124,6 +124,7 @@ final class BatchingRule extends Rule<LogicalPlan> {
     return Plans.filter(movable.getOrDefault(false, List.of()), scored);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Different models can have equal scorings.
   private static LogicalPlan batch(Project project) {
     List<Call> all = calls(project);
     if (all.isEmpty()) {
@@ -134,16 +135,19 @@ final class BatchingRule extends Rule<LogicalPlan> {
     List<Call> calls = all.stream().filter(call -> call.function().scoring() == scoring).toList();
     List<Attribute> scores =
         calls.stream().map(call -> attribute("score", DataTypes.DoubleType, true)).toList();
-    return project
-        .mapExpressions(column -> substitute(column, calls, scores))
-        .mapChildren(child -> withScores(child, calls, scores));
+    LogicalPlan reading = project.mapExpressions(column -> substitute(column, calls, scores));
+    List<Attribute> carried =
+        Plans.toJava(project.child().output()).stream()
+            .filter(reading.references()::contains)
+            .toList();
+    return reading.mapChildren(child -> withScores(child, carried, calls, scores));
   }
 
-  /** The child's columns and the scores: packed in a struct, batched, and unpacked. */
+  /** Some of the child's columns and the scores: packed in a struct, batched, and unpacked. */
   private static LogicalPlan withScores(
-      LogicalPlan child, List<Call> calls, List<Attribute> scores) {
+      LogicalPlan child, List<Attribute> carried, List<Call> calls, List<Attribute> scores) {
     Expression argument = calls.get(0).expression().children().head();
-    List<Attribute> columns = Plans.toJava(child.output());
+    List<Attribute> columns = new ArrayList<>(carried);
     List<Expression> namesAndValues =
         new ArrayList<>(List.of(Literal$.MODULE$.apply("argument"), argument));
     for (int index = 0; index < columns.size(); index++) {

@@ -10,4 +10,7 @@ public interface BlockObjective extends Serializable {
    * variance. The value is negative infinity where the likelihood cannot be computed.
    */
   Evaluation evaluate(Hyperparameters at, Workers workers);
+
+  /** The value alone. */
+  double value(Hyperparameters at, Workers workers);
 }

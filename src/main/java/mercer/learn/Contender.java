@@ -9,7 +9,7 @@ final class Contender {
   /** With more of the labels' variance called noise than this, signal may be hiding in it. */
   private static final double SUSPECT_NOISE_SHARE = 0.3;
 
-  private static final double NOISE_FREE_SHARE = 1e-5;
+  private static final double NOISE_FREE_SHARE = 1e-4;
 
   private final SearchSpace space;
   private final int maxIter;

@@ -95,8 +95,12 @@ final class Descent {
       Point from = best;
       double[] direction = direction(from.gradient);
       double predicted = -dot(direction, from.gradient) / 2;
-      double outlook = Math.max(predicted, lastGain);
-      if (predicted <= 0 || outlook < tolerance || from.loss - HOPE * outlook > rival) {
+      // Before a first step the curvature is only inherited, so it is trusted less.
+      double hope =
+          HOPE * Math.max(predicted, Double.isFinite(lastGain) ? lastGain : HOPE * predicted);
+      boolean informed = curvature.inverseHessian().historyLength() > 0;
+      boolean beaten = informed && from.loss - hope > rival;
+      if (predicted <= 0 || Math.max(predicted, lastGain) < tolerance || beaten) {
         return result(StopReason.CONVERGED, iteration);
       }
       boolean found = searchLine(from, direction);

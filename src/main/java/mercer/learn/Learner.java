@@ -1,6 +1,8 @@
 package mercer.learn;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
@@ -24,6 +26,9 @@ public record Learner(
    * Noise never falls below this part of the kernel's variance, where round-off would take over.
    */
   private static final double NOISE_FLOOR = Jitter.SMALLEST;
+
+  /** The gap in log evidence per row that larger blocks can close. */
+  private static final double CLOSE_RACE = 0.03;
 
   /** Makes the objective of one block. */
   public interface Likelihood {
@@ -65,13 +70,50 @@ public record Learner(
           round.race(field);
         }
         if (last) {
-          Contender winner =
-              round.refine(
-                  field.get(0), candidates.ifNoiseFree().stream().map(this::space).toList());
+          Contender leader =
+              stages.get(index).kind() == Stage.Kind.LARGE_BLOCKS
+                  ? judge(field, stages.get(index).enlarged())
+                  : field.get(0);
+          // A rough kernel can explain any noise away, so the smooth ones have to agree.
+          boolean noiseFree = field.stream().allMatch(Contender::isNoiseFree);
+          List<Kernel> reserves = noiseFree ? candidates.ifNoiseFree() : List.of();
+          Contender winner = round.refine(leader, reserves.stream().map(this::space).toList());
           return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
         }
       }
     }
+  }
+
+  /**
+   * Decides a close race on larger blocks. The rows of a block have fewer neighbours than they will
+   * in the fit, which flatters the smoothest kernel.
+   */
+  private Contender judge(List<Contender> field, Stage stage) {
+    Contender leader = field.get(0);
+    List<Contender> finalists =
+        field.stream().filter(contender -> contender.loss() < leader.loss() + CLOSE_RACE).toList();
+    if (finalists.size() < 2) {
+      return leader;
+    }
+    backend.report("learning: comparing the best kernels on larger blocks");
+    List<BlockObjective> parts =
+        parts(stage.blocks(rows.inputs(), leader.hyperparameters().kernel()));
+    double[][] values = new double[finalists.size()][parts.size()];
+    backend
+        .workers()
+        .forEach(
+            finalists.size() * parts.size(),
+            task -> {
+              int finalist = task / parts.size();
+              int part = task % parts.size();
+              values[finalist][part] =
+                  parts
+                      .get(part)
+                      .value(finalists.get(finalist).hyperparameters(), backend.workers());
+            });
+    return Collections.max(
+        finalists,
+        Comparator.comparingDouble(finalist -> Vectors.mean(values[finalists.indexOf(finalist)])));
   }
 
   private SearchSpace space(Kernel kernel) {
@@ -86,22 +128,21 @@ public record Learner(
     String status =
         "learning, stage %d of %d, on %d rows: evaluation "
             .formatted(index + 1, stages.size(), count);
+    boolean large = stage.kind() == Stage.Kind.LARGE_BLOCKS;
+    Objective objective =
+        large ? backend.spread(parts(blocks)) : Objective.local(parts(blocks), backend.workers());
     return new Round(
-        objective(stage, blocks),
+        objective,
         count,
         blocks.size(),
         settings.tolerance(),
         done -> backend.report(status + done));
   }
 
-  private Objective objective(Stage stage, List<int[]> blocks) {
-    List<BlockObjective> parts =
-        blocks.stream()
-            .map(block -> likelihood.of(rows.select(block), settings.mean(), NOISE_FLOOR))
-            .toList();
-    return stage.kind() == Stage.Kind.LARGE_BLOCKS
-        ? backend.spread(parts)
-        : Objective.local(parts, backend.workers());
+  private List<BlockObjective> parts(List<int[]> blocks) {
+    return blocks.stream()
+        .map(block -> likelihood.of(rows.select(block), settings.mean(), NOISE_FLOOR))
+        .toList();
   }
 
   /** Learned noise keeps the floor that it was learned with; fixed noise stays as it was given. */

@@ -14,6 +14,8 @@ import mercer.kernel.Parameter;
  * stand-in for that of all rows, since most of what predicts a row is in its block.
  */
 final class Neighbourhoods {
+  private static final double GOLDEN_RATIO = 1.618033988749895;
+
   private final Inputs inputs;
   private final double[] inverseLengths;
   private final List<int[]> leaves = new ArrayList<>();
@@ -37,9 +39,14 @@ final class Neighbourhoods {
   static List<int[]> of(Inputs inputs, Kernel kernel, int count, int wanted) {
     Neighbourhoods tree = new Neighbourhoods(inputs, kernel);
     tree.split(IntStream.range(0, inputs.rows()).toArray(), count);
-    return IntStream.range(0, wanted)
-        .mapToObj(k -> tree.leaves.get((2 * k + 1) * count / (2 * wanted)))
-        .toList();
+    List<int[]> chosen = new ArrayList<>();
+    for (int k = 0; k < wanted; k++) {
+      int first = k * count / wanted;
+      int choices = (k + 1) * count / wanted - first;
+      // A fixed offset would take the same side of the last splits every time.
+      chosen.add(tree.leaves.get(first + (int) (k * GOLDEN_RATIO % 1 * choices)));
+    }
+    return chosen;
   }
 
   private void split(int[] rows, int count) {

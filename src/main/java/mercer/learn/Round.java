@@ -25,7 +25,8 @@ final class Round implements AutoCloseable {
     this.objective = objective;
     this.rows = rows;
     this.blocks = blocks;
-    this.fine = tolerance;
+    // The optimum of blocks is only near the true one, so there is no use in pinning it down.
+    this.fine = blocks == 1 ? tolerance : COARSE * tolerance;
     this.coarse = COARSE * tolerance;
     this.progress = progress;
   }
@@ -51,16 +52,15 @@ final class Round implements AutoCloseable {
     rank(field);
   }
 
-  /** Lets the reserves challenge a leader that finds no noise, and converges whichever is best. */
+  /** Lets the reserves challenge the leader, and converges whichever is best. */
   Contender refine(Contender leader, List<SearchSpace> reserves) {
     Contender winner = leader;
-    if (leader.isNoiseFree()) {
-      for (SearchSpace space : reserves) {
-        Contender reserve = leader.successor(space);
-        // It starts with no curvature, so its first steps say little of where it will end.
-        enter(reserve, NO_RIVAL);
-        winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
-      }
+
+    for (SearchSpace space : reserves) {
+      Contender reserve = leader.successor(space);
+      // It starts with no curvature, so its first steps say little of where it will end.
+      enter(reserve, NO_RIVAL);
+      winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
     }
     winner.descend(fine, NO_RIVAL);
     return winner;

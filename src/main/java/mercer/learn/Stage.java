@@ -17,7 +17,10 @@ record Stage(Kind kind, int blockRows) {
   private static final int SAMPLE_ROWS = 250;
   private static final int SMALL_BLOCK_ROWS = 300;
   private static final int LARGE_BLOCK_ROWS = 1000;
-  private static final int MAX_BLOCKS = 12;
+  private static final int MAX_SMALL_BLOCKS = 16;
+
+  /** Regions can differ so much that a few of them would favour the wrong kernel. */
+  private static final int MAX_LARGE_BLOCKS = 32;
 
   enum Kind {
     /** One random sample, which sees long distances. */
@@ -47,13 +50,19 @@ record Stage(Kind kind, int blockRows) {
     return stages;
   }
 
+  /** Blocks three times as large: too dear for gradients, but closer to all rows at once. */
+  Stage enlarged() {
+    return new Stage(kind, 3 * blockRows);
+  }
+
   /** The rows of each block, for shuffled inputs and the best kernel so far. */
   List<int[]> blocks(Inputs inputs, Kernel kernel) {
     if (kind == Kind.SAMPLE || kind == Kind.EXACT) {
       return List.of(IntStream.range(0, blockRows).toArray());
     }
     // An even count leaves no core idle on most machines.
-    int count = 2 * (int) Math.round(inputs.rows() / (2.0 * blockRows));
-    return Neighbourhoods.of(inputs, kernel, count, Math.min(count, MAX_BLOCKS));
+    int count = Math.max(1, 2 * (int) Math.round(inputs.rows() / (2.0 * blockRows)));
+    int most = kind == Kind.SMALL_BLOCKS ? MAX_SMALL_BLOCKS : MAX_LARGE_BLOCKS;
+    return Neighbourhoods.of(inputs, kernel, count, Math.min(count, most));
   }
 }

@@ -77,7 +77,7 @@ public final class GaussianProcessModel extends Model<GaussianProcessModel>
     return predict(features, 0);
   }
 
-  /** The posterior mean of a model with a {@code priorMeanCol}, given that column's value. */
+  /** The posterior mean of a model with a known mean, given its value at this row. */
   public double predict(Vector features, double priorMean) {
     return priorMean
         + state.posterior().score(row(features), null, Workers.SERIAL).means().get(0, 0);
