@@ -157,6 +157,18 @@
         <configuration>
           <proc>none</proc>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/examples</root>
+                <root>${project.basedir}/benchmark</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -164,6 +176,23 @@
         <configuration>
           <argLine>-Xmx3g @${project.basedir}/bin/jvm.options</argLine>
         </configuration>
+        <executions>
+          <execution>
+            <!-- No OpenBLAS is bundled for this platform name, so its loading really fails. -->
+            <id>portable-blas</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>blas</groups>
+              <reportNameSuffix>portable</reportNameSuffix>
+              <systemPropertyVariables>
+                <org.bytedeco.javacpp.platform>unsupported</org.bytedeco.javacpp.platform>
+                <expectedBlas>PortableBlas</expectedBlas>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -244,6 +273,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>examples/**/*.java</include>
+              <include>benchmark/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -278,6 +308,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <proc combine.self="override"/>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>

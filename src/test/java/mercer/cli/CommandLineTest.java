@@ -1,0 +1,300 @@
+package mercer.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import mercer.testing.Frames;
+import mercer.testing.Subprocess;
+import org.apache.spark.ml.PipelineModel;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CommandLineTest {
+  private static final String RUNS =
+      IntStream.range(0, 30)
+          .mapToObj(
+              i ->
+                  (i / 10.0)
+                      + ","
+                      + (i % 4)
+                      + ","
+                      + (Math.sin(i / 5.0) + i % 4 + 0.05 * Math.cos(i * i))
+                      + "\n")
+          .collect(Collectors.joining("", "flow.rate,load,y\n", ""));
+
+  @TempDir static Path folder;
+  private static JsonNode fitted;
+  private static JsonNode evaluated;
+
+  @BeforeAll
+  static void fit() throws IOException {
+    Frames.spark();
+    write("runs.csv", RUNS);
+    fitted = json("fit --input @runs.csv --label y --model @model");
+    evaluated = json("evaluate --model @model --input @runs.csv");
+  }
+
+  private static void write(String name, String text) throws IOException {
+    Files.writeString(folder.resolve(name), text);
+  }
+
+  /** Splits at spaces, and puts the temporary folder in place of each @. */
+  private static String[] arguments(String command) {
+    return Arrays.stream(command.split(" ", -1))
+        .map(word -> word.replace("@", folder + "/"))
+        .toArray(String[]::new);
+  }
+
+  private static Subprocess run(String command) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status = Main.run(new PrintWriter(out), new PrintWriter(err), arguments(command));
+    return new Subprocess(status, out.toString(), err.toString());
+  }
+
+  private static JsonNode json(String command) throws IOException {
+    Subprocess result = run(command + " --json");
+    assertThat(result.status()).as(result.err()).isZero();
+    return new ObjectMapper().readTree(result.out());
+  }
+
+  @Test
+  void fitSavesAnOrdinaryPipelineAndReportsIt() {
+    assertThat(fitted.fieldNames())
+        .toIterable()
+        .containsExactly(
+            "rows",
+            "kernel",
+            "noiseVariance",
+            "logMarginalLikelihood",
+            "solver",
+            "jitter",
+            "seconds");
+    assertThat(fitted.get("rows").asInt()).isEqualTo(30);
+    Dataset<Row> query = Frames.spark().sql("select 1 as load, 1.3 as `flow.rate`");
+    assertThat(
+            Frames.column(PipelineModel.load(folder + "/model").transform(query), "prediction")[0])
+        .isCloseTo(Math.sin(2.6) + 1, within(0.1));
+  }
+
+  /** The expected scores are SciPy's, for the N(0.5, 1.5) that this model predicts. */
+  @Test
+  void evaluateGivesTheScoresOfAKnownDistribution() throws IOException {
+    write("one.csv", "x,y\n0,1\n");
+    write("two.csv", "x,y\n0,1.5\n0,-2.5\n");
+    json(
+        "fit --input @one.csv --label y --model @one --set kernel=rbf() --set mean=zero --set noiseVariance=1 --set maxIter=0");
+    JsonNode scores = json("evaluate --model @one --input @two.csv");
+    Map.of(
+            "rows",
+            2.0,
+            "rmse",
+            Math.sqrt(5),
+            "mae",
+            2.0,
+            "nll",
+            2.7883377539,
+            "crps",
+            1.4548698792,
+            "coverage95",
+            0.5)
+        .forEach(
+            (name, value) ->
+                assertThat(scores.get(name).asDouble()).as(name).isCloseTo(value, within(1e-8)));
+  }
+
+  @Test
+  void predictKeepsRowsOrderAndCellsAndMatchesColumnsByName() throws IOException {
+    List<String> lines =
+        List.of(
+            "id,LOAD,note,flow.rate,note,",
+            "007,1.0,\"a, \"\"b\"\"\",1.30, x ,",
+            "-3,2,,1e-1,=1+1,",
+            "9,,#,2,é,");
+    write("queries.csv", String.join("\n", lines));
+    json(
+        "predict --model @model --input @queries.csv --output @scored.csv --set handleInvalid=keep");
+    List<String> scored = Files.readAllLines(folder.resolve("scored.csv"));
+    assertThat(scored).hasSize(4);
+    assertThat(scored.get(0)).isEqualTo(lines.get(0) + ",prediction,variance");
+    double[] truths = {Math.sin(2.6) + 1, Math.sin(0.2) + 2};
+    for (int row = 1; row <= 2; row++) {
+      assertThat(scored.get(row)).startsWith(lines.get(row) + ",");
+      String mean = scored.get(row).substring(lines.get(row).length()).split(",", -1)[1];
+      assertThat(Double.parseDouble(mean)).isCloseTo(truths[row - 1], within(0.1));
+    }
+    assertThat(scored.get(3)).isEqualTo(lines.get(3) + ",,");
+  }
+
+  @Test
+  void parquetOutputHasNumbersOnlyWhereNothingIsLost() throws IOException {
+    write(
+        "typed.csv",
+        "load,flow.rate,count,size,code,serial\n1,1,3,1.5,007,12345678901234567890\n1,2,,2,8,1\n");
+    json("predict --model @model --input @typed.csv --output @typed.parquet");
+    Dataset<Row> typed =
+        Frames.spark().read().parquet(folder + "/typed.parquet").drop("prediction", "variance");
+    assertThat(typed.collectAsList())
+        .containsExactly(
+            RowFactory.create(1.0, 1.0, 3L, 1.5, "007", "12345678901234567890"),
+            RowFactory.create(1.0, 2.0, null, 2.0, "8", "1"));
+  }
+
+  @Test
+  void parquetGoesInAndOutInOrder() throws IOException {
+    json("predict --model @model --input @runs.csv --output @scored.parquet");
+    assertThat(json("evaluate --model @model --input @scored.parquet")).isEqualTo(evaluated);
+    assertThat(
+            json("fit --input @scored.parquet --label y --exclude prediction,variance --model @again")
+                .get("kernel"))
+        .isEqualTo(fitted.get("kernel"));
+
+    // Later parts are larger, which makes Spark read them first.
+    Frames.spark()
+        .range(0, 60, 1, 5)
+        .selectExpr(
+            "id", "1 as load", "2 as `flow.rate`", "repeat(uuid(), id) as pad", "'=cmd' as `@note`")
+        .write()
+        .parquet(folder + "/parts");
+    json("predict --model @model --input @parts --output @parts.csv");
+    List<String> lines = Files.readAllLines(folder.resolve("parts.csv"));
+    assertThat(lines.get(0)).contains(",'@note,");
+    assertThat(lines.subList(1, 61))
+        .allMatch(line -> line.contains(",'=cmd,"))
+        .extracting(line -> Integer.valueOf(line.substring(0, line.indexOf(','))))
+        .isSorted();
+  }
+
+  static Stream<Named<UnaryOperator<String>>> asSaved() {
+    return Stream.of(
+        Named.of("byte-order mark and CRLF", text -> "\uFEFF" + text.replace("\n", "\r\n")),
+        Named.of("semicolons", text -> text.replace(',', ';')),
+        Named.of("tabs", text -> text.replace(',', '\t')),
+        Named.of("spaces", text -> text.replace(",", " , ")),
+        Named.of("quotes", text -> text.replaceAll("[^,\n]+", "\"$0\"")),
+        Named.of("empty rows and columns", text -> "\n" + text.replace("\n", ",,\n,,,,\n")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("asSaved")
+  void aFileAsPeopleSaveItGivesTheCleanResult(UnaryOperator<String> save) throws IOException {
+    write("saved.csv", save.apply(RUNS));
+    assertThat(json("evaluate --model @model --input @saved.csv")).isEqualTo(evaluated);
+  }
+
+  @Test
+  void aCompressedFileWithAnUnnamedIndexFitsLikeTheCleanOne() throws IOException {
+    try (OutputStream out =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("runs.csv.gz")))) {
+      out.write(("," + RUNS.strip().replace("\n", "\n17,")).getBytes(UTF_8));
+    }
+    assertThat(json("fit --input @runs.csv.gz --label y --model @zipped").get("kernel"))
+        .isEqualTo(fitted.get("kernel"));
+  }
+
+  @Test
+  void columnsWithARoleAreNoFeatures() throws IOException {
+    JsonNode weighted =
+        json(
+            "fit --input @runs.csv --label y --model @weighted --set weightCol=load --set kernel=rbf()");
+    assertThat(weighted.get("kernel").asText()).doesNotContain("[");
+    assertThat(weighted.get("rows").asInt()).isEqualTo(22);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          fit --input @runs.csv --model @new                                | Missing required option: '--label
+          fit --input @runs.csv --label y --model @new --overwrit           | did you mean --overwrite
+          fit --input @none.csv --label y --model @new                      | none.csv does not exist
+          fit --input @runs.csv --label yy --model @new                     | did you mean 'y'
+          fit --input @runs.csv --label y --features y,load --model @new    | includes the label
+          fit --input @runs.csv --label y --model @new --method ridge       | the one method is gp
+          fit --input @runs.csv --label y --model @new --set kernal=rbf()   | did you mean 'kernel'
+          fit --input @runs.csv --label y --model @new --set kernel=rfb()   | position 1
+          fit --input @runs.csv --label y --model @new --set maxIter=lots   | needs a whole number
+          fit --input @runs.csv --label y --model @model                    | add --overwrite
+          fit --input @runs.csv --label y --model @ --overwrite             | will not be replaced
+          fit --input @word.csv --label y --model @new                      | line 3: column 'load' has 'high'
+          fit --input @gap.csv --label y --model @new                       | line 3: column 'load' has an empty cell
+          fit --input @short.csv --label y --model @new                     | line 3: it has 2 cells
+          fit --input @comma.csv --label y --model @new                     | decimal point
+          fit --input @latin.csv --label y --model @new                     | not UTF-8
+          fit --input @header.csv --label y --model @new                    | no rows
+          predict --model @model --input @word.csv --output @new.csv        | line 3: column 'load' has 'high'
+          predict --model @model --input @latin.csv --output @new.csv       | not UTF-8
+          predict --model @model --input @header.csv --output @new.csv      | no column 'flow.rate'
+          predict --model @model --input @runs.csv --output @runs.csv       | add --overwrite
+          predict --model @model --input @runs.csv --output @new --set tol=1 | no effect
+          evaluate --model @none --input @runs.csv                          | not a saved model
+          evaluate --model @model --input @gap.csv                          | handleInvalid=skip
+          """)
+  void aMistakeGivesOneLineAndWritesNothing(String command, String message) throws IOException {
+    write("word.csv", "flow.rate,load,y\n1,2,3\n1,high,3\n");
+    write("gap.csv", "flow.rate,load,y\n1,2,3\n1,,3");
+    write("short.csv", "flow.rate,load,y\r\n1,2,3\r\n1,3\r\n");
+    write("comma.csv", "flow.rate;load;y\n1,5;2;3\n");
+    write("header.csv", "x,y\n");
+    Files.writeString(
+        folder.resolve("latin.csv"), "flow.rate,load,y,température\n1,2,3,4\n", ISO_8859_1);
+    String[] before = folder.toFile().list();
+
+    Subprocess result = run(command);
+    assertThat(result.status()).isNotZero();
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err())
+        .startsWith("mercer: ")
+        .contains(message)
+        .hasLineCount(1)
+        .doesNotContain("Exception");
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder(before);
+  }
+
+  @Test
+  void aFreshProcessLoadsTheModelAndKeepsSparkQuiet(@TempDir Path scratch)
+      throws IOException, InterruptedException {
+    List<String> options =
+        List.of(
+            "-Xmx1g",
+            "-XX:TieredStopAtLevel=1",
+            "-Dlog4j2.configurationFile=org/apache/spark/log4j2-defaults.properties");
+    Subprocess result =
+        Subprocess.run(
+            scratch,
+            options,
+            Map.of(),
+            Main.class,
+            arguments("evaluate --model @model --input @runs.csv --json"));
+    assertThat(result.err()).isEmpty();
+    assertThat(new ObjectMapper().readTree(result.out())).isEqualTo(evaluated);
+  }
+}

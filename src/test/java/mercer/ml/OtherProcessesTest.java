@@ -1,0 +1,161 @@
+package mercer.ml;
+
+import static mercer.testing.Closeness.assertRelative;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
+import mercer.testing.Frames;
+import mercer.testing.Samples;
+import mercer.testing.Subprocess;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerBlockUpdated;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.storage.BlockUpdatedInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only shows with a small heap, a fresh JVM or real executors. */
+class OtherProcessesTest {
+  private static final double[][] QUERIES = Samples.uniform(40, 2, 2);
+
+  @TempDir Path folder;
+
+  private static Dataset<Row> training(SparkSession spark) {
+    double[][] x = Samples.uniform(2200, 2, 1);
+    return spark.createDataFrame(
+        Frames.rows(x, Samples.labels(x, Samples::waves, 0.1)), Frames.SCHEMA);
+  }
+
+  private static double[] variances(GaussianProcessModel model) {
+    return Arrays.stream(QUERIES)
+        .mapToDouble(row -> model.predictVariance(Vectors.dense(row)))
+        .toArray();
+  }
+
+  @Test
+  void fiftyMillionQueriesFitInASmallHeap() throws IOException, InterruptedException {
+    Subprocess run = Subprocess.run(folder, List.of("-Xmx500m"), Map.of(), ManyQueries.class);
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out().strip()).isEqualTo("[50000000,true,true]");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void executorsWithKryoLearnAndScoreLikeLocalModeAndGetTheFactorOnce()
+      throws IOException, InterruptedException {
+    new GaussianProcessRegressor().fit(training(Frames.spark())).write().save(folder + "/model");
+    Files.createDirectories(folder.resolve("home/jars"));
+    Files.createFile(folder.resolve("home/RELEASE"));
+    Subprocess run =
+        Subprocess.run(
+            folder,
+            List.of("-Xmx1g"),
+            Map.of(
+                "SPARK_HOME",
+                folder + "/home",
+                "SPARK_SCALA_VERSION",
+                "2.13",
+                "SPARK_LOCAL_IP",
+                "127.0.0.1"),
+            OnExecutors.class,
+            folder + "/model");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out()).contains("all checks passed");
+  }
+
+  static final class ManyQueries {
+    public static void main(String[] unused) {
+      SparkSession spark = Frames.spark();
+      GaussianProcessModel model =
+          new GaussianProcessRegressor()
+              .fit(spark.range(5).selectExpr("id as features", "sin(id) as label"));
+      Dataset<Row> queries = spark.range(0, 50_000_000, 1, 2).selectExpr("id / 1e7 as features");
+      System.out.println(
+          model
+              .transform(queries)
+              .selectExpr("count(prediction)", "min(variance) > 0", "max(abs(prediction)) < 2")
+              .first());
+      spark.stop();
+    }
+
+    private ManyQueries() {}
+  }
+
+  static final class OnExecutors {
+    public static void main(String[] arguments) throws TimeoutException {
+      SparkSession spark =
+          SparkSession.builder()
+              .master("local-cluster[2,1,600]")
+              .config("spark.executor.memory", "600m")
+              .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+              .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+              .config("spark.ui.enabled", false)
+              .getOrCreate();
+      try {
+        check(spark, GaussianProcessModel.load(arguments[0]));
+        System.out.println("all checks passed");
+      } finally {
+        spark.stop();
+      }
+    }
+
+    private static void check(SparkSession spark, GaussianProcessModel saved)
+        throws TimeoutException {
+      List<BlockUpdatedInfo> blocks = new CopyOnWriteArrayList<>();
+      spark
+          .sparkContext()
+          .addSparkListener(
+              new SparkListener() {
+                @Override
+                public void onBlockUpdated(SparkListenerBlockUpdated update) {
+                  blocks.add(update.blockUpdatedInfo());
+                }
+              });
+      GaussianProcessModel model = new GaussianProcessRegressor().fit(training(spark));
+      assertThat(model.summary().learningBlocks()).isEqualTo(2);
+      assertRelative(variances(model), variances(saved), 1e-6);
+
+      Dataset<Row> queries =
+          spark.createDataFrame(Frames.rows(QUERIES, new double[QUERIES.length]), Frames.SCHEMA);
+      assertThat(Frames.column(model.transform(queries), "prediction")[0])
+          .isEqualTo(model.predict(Vectors.dense(QUERIES[0])));
+      assertThat(largeBroadcasts(spark, blocks)).as("after means").isZero();
+      for (GaussianProcessModel same : List.of(model, model.copy(ParamMap.empty()))) {
+        assertRelative(Frames.column(same.transform(queries), "variance"), variances(model), 1e-10);
+      }
+      assertThat(largeBroadcasts(spark, blocks)).as("after variances").isEqualTo(1);
+
+      Dataset<Row> tooMany = spark.range(9000).selectExpr("id as features", "id as label");
+      assertThatThrownBy(() -> new GaussianProcessRegressor().fit(tooMany))
+          .hasMessageContaining("spark.executor.memory");
+    }
+
+    private static long largeBroadcasts(SparkSession spark, List<BlockUpdatedInfo> blocks)
+        throws TimeoutException {
+      spark.sparkContext().listenerBus().waitUntilEmpty();
+      return blocks.stream()
+          .filter(
+              block ->
+                  block.blockId().isBroadcast() && block.memSize() + block.diskSize() > 1 << 20)
+          .map(block -> block.blockId().name().replaceAll("_piece.*", ""))
+          .distinct()
+          .count();
+    }
+
+    private OnExecutors() {}
+  }
+}

@@ -1,0 +1,169 @@
+package mercer.ml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import mercer.store.StageWriter;
+import mercer.testing.Frames;
+import mercer.testing.Samples;
+import org.apache.spark.ml.Pipeline;
+import org.apache.spark.ml.PipelineModel;
+import org.apache.spark.ml.PipelineStage;
+import org.apache.spark.ml.Transformer;
+import org.apache.spark.ml.feature.StandardScaler;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PersistenceTest {
+  private final double[][] x = Samples.uniform(450, 2, 1);
+  private final Dataset<Row> rows =
+      Frames.of(x, Samples.labels(x, Samples::waves, 0.05))
+          .withColumn("w", functions.expr("1 + id % 3"));
+  private final GaussianProcessRegressor estimator =
+      new GaussianProcessRegressor()
+          .setMean("linear")
+          .setWeightCol("w")
+          .setKernel("matern32() + rbf(fixed(2), on=[1])")
+          .setMaxIter(3);
+
+  @TempDir Path folder;
+  private String path;
+  private GaussianProcessModel model;
+
+  @BeforeEach
+  void fitAndSave() throws IOException {
+    path = folder.resolve("my model").toString();
+    model = estimator.fit(rows).setLatentVarianceCol("latent");
+    model.write().save(path);
+  }
+
+  private List<Row> scores(Transformer transformer) {
+    return transformer.transform(Frames.of(Samples.uniform(9, 2, 2))).collectAsList();
+  }
+
+  private Path find(String name) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files
+          .filter(file -> file.getFileName().toString().equals(name))
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+
+  /** Changes a file behind the back of Hadoop's checksum. */
+  private void edit(String name, UnaryOperator<byte[]> change) throws IOException {
+    Files.write(find(name), change.apply(Files.readAllBytes(find(name))));
+    Files.delete(find("." + name + ".crc"));
+  }
+
+  private static byte[] flipABit(byte[] bytes) {
+    bytes[bytes.length / 3] ^= 1;
+    return bytes;
+  }
+
+  @Test
+  void aLoadedModelIsTheSameModel() {
+    GaussianProcessModel loaded = GaussianProcessModel.load(path);
+    assertThat(loaded.uid()).isEqualTo(model.uid());
+    assertThat(loaded.summary()).isEqualTo(model.summary());
+    assertThat(loaded.getWeightCol()).isEqualTo("w");
+    assertThat(scores(loaded)).isEqualTo(scores(model));
+  }
+
+  @Test
+  void savingNeedsOverwriteAndLeavesNothingBehind() throws IOException {
+    assertThatIOException()
+        .isThrownBy(() -> model.write().save(path))
+        .withMessageContaining("overwrite()");
+    GaussianProcessModel.load(path).write().overwrite().save(path);
+    assertThat(scores(GaussianProcessModel.load(path))).isEqualTo(scores(model));
+    assertThat(folder.toFile().list()).containsExactly("my model");
+  }
+
+  @Test
+  void aFailedOverwriteKeepsTheOldModel() {
+    StageWriter failing =
+        new StageWriter(
+            estimator.write(),
+            (staged, context) -> {
+              throw new IOException("disk full");
+            });
+    assertThatIOException()
+        .isThrownBy(() -> failing.overwrite().save(path))
+        .withMessage("disk full");
+    assertThat(scores(GaussianProcessModel.load(path))).isEqualTo(scores(model));
+    assertThat(folder.toFile().list()).containsExactly("my model");
+  }
+
+  @Test
+  void aCrashBetweenTheTwoRenamesKeepsTheOldModel() throws IOException {
+    Files.move(Path.of(path), Path.of(path + ".replaced-by-mercer"));
+    assertThat(scores(GaussianProcessModel.load(path))).isEqualTo(scores(model));
+    model.write().overwrite().save(path);
+    assertThat(folder.toFile().list()).containsExactly("my model");
+  }
+
+  @Test
+  void aLoadedModelSurvivesAnotherBeingSavedOverIt() throws IOException {
+    GaussianProcessModel loaded = GaussianProcessModel.load(path);
+    estimator.setKernel("rbf()").fit(rows).write().overwrite().save(path);
+    assertThat(scores(loaded)).isEqualTo(scores(model));
+  }
+
+  @Test
+  void aPipelineSurvivesSparkDeletingItsPathBeforeSavingOverIt() throws IOException {
+    StandardScaler scaler = new StandardScaler().setInputCol("features").setOutputCol("scaled");
+    new Pipeline()
+        .setStages(new PipelineStage[] {scaler, estimator.setFeaturesCol("scaled")})
+        .save(folder + "/unfitted");
+    PipelineModel pipeline = Pipeline.load(folder + "/unfitted").fit(rows);
+    assertThat(((GaussianProcessModel) pipeline.stages()[1]).getMaxIter()).isEqualTo(3);
+    pipeline.write().overwrite().save(path);
+    PipelineModel.load(path).write().overwrite().save(path);
+    assertThat(scores(PipelineModel.load(path))).isEqualTo(scores(pipeline));
+  }
+
+  @Test
+  void aDamagedFactorIsComputedAgain() throws IOException {
+    edit("row-00001.parquet", PersistenceTest::flipABit);
+    assertThat(scores(GaussianProcessModel.load(path))).isEqualTo(scores(model));
+  }
+
+  @Test
+  void damagedRowsAreAnError() throws IOException {
+    edit("rows.parquet", PersistenceTest::flipABit);
+    assertThatThrownBy(() -> GaussianProcessModel.load(path))
+        .hasMessageContaining("rows.parquet is damaged");
+  }
+
+  @Test
+  void aNewerFormatAsksForAnUpgrade() throws IOException {
+    Path manifest = find("manifest.json");
+    Files.writeString(
+        manifest,
+        Files.readString(manifest).replace("\"formatVersion\" : 1", "\"formatVersion\" : 2"));
+    Files.delete(find(".manifest.json.crc"));
+    assertThatThrownBy(() -> GaussianProcessModel.load(path))
+        .hasMessageContaining("format version 2")
+        .hasMessageContaining("upgrade");
+  }
+
+  @Test
+  void theWrongKindOfStageOrNoneIsNamed() {
+    assertThatThrownBy(() -> GaussianProcessRegressor.load(path))
+        .hasMessageContaining("holds a mercer.ml.GaussianProcessModel");
+    assertThatThrownBy(() -> GaussianProcessModel.load(folder + "/nothing"))
+        .hasMessageContaining("no saved stage");
+  }
+}
