@@ -57,10 +57,12 @@ public final class Benchmark {
     } else if (arguments.length >= 2) {
       int rows = Integer.parseInt(arguments[1]);
       warmUp(work(arguments[0], 1000, 1000));
-      Runnable work = work(arguments[0], rows, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
+      Runnable work =
+          work(arguments[0], rows, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
       result.put("case", arguments[0]);
       result.put("rows", rows);
-      result.put("seconds", IntStream.range(0, 3).mapToDouble(run -> seconds(work)).min().orElseThrow());
+      result.put(
+          "seconds", IntStream.range(0, 3).mapToDouble(run -> seconds(work)).min().orElseThrow());
     } else {
       exitWithUsage();
     }
@@ -85,14 +87,18 @@ public final class Benchmark {
         yield () -> fixed().fit(training);
       }
       case "mean", "variance" -> {
-        GaussianProcessModel model = fixed().fit(frame(sample(rows, 0))).setVarianceCol(name.equals("mean") ? "" : "variance");
+        GaussianProcessModel model =
+            fixed()
+                .fit(frame(sample(rows, 0)))
+                .setVarianceCol(name.equals("mean") ? "" : "variance");
         Dataset<Row> input = frame(sample(queries, 1));
         yield () -> model.transform(input).write().format("noop").mode("overwrite").save();
       }
       case "predict" -> {
         GaussianProcessModel model = fixed().fit(frame(sample(rows, 0)));
         List<double[]> points = sample(queries, 1);
-        yield () -> points.forEach(point -> model.predict(Vectors.dense(Arrays.copyOf(point, INPUTS))));
+        yield () ->
+            points.forEach(point -> model.predict(Vectors.dense(Arrays.copyOf(point, INPUTS))));
       }
       default -> exitWithUsage();
     };
@@ -102,7 +108,8 @@ public final class Benchmark {
     List<double[]> sample = sample(rows, 0);
     Schema schema = Schema.ofNumbers(IntStream.range(0, INPUTS).mapToObj(i -> "x" + i).toList());
     Matrix targets = new Matrix(rows, 1, sample.stream().mapToDouble(row -> row[INPUTS]).toArray());
-    Evidence evidence = new Evidence(Observations.of(Inputs.ofRows(schema, sample), targets), MeanFunction.ZERO, 0);
+    Evidence evidence =
+        new Evidence(Observations.of(Inputs.ofRows(schema, sample), targets), MeanFunction.ZERO, 0);
     Hyperparameters at = new Hyperparameters(KernelExpression.bind(KERNEL, schema), NOISE);
     return () -> evidence.evaluate(at, CORES);
   }
@@ -120,7 +127,8 @@ public final class Benchmark {
             tile.addToDiagonal(diagonal, 0);
           }
         };
-    return () -> TiledCholesky.factor(Tiling.forFactor(rows), source, new double[rows], CORES, done -> {});
+    return () ->
+        TiledCholesky.factor(Tiling.forFactor(rows), source, new double[rows], CORES, done -> {});
   }
 
   /** A default fit, then means and variances, once, in a session warmed up on other data. */
@@ -146,7 +154,11 @@ public final class Benchmark {
   }
 
   private static GaussianProcessRegressor fixed() {
-    return new GaussianProcessRegressor().setKernel(KERNEL).setNoiseVariance(NOISE).setMean("zero").setMaxIter(0);
+    return new GaussianProcessRegressor()
+        .setKernel(KERNEL)
+        .setNoiseVariance(NOISE)
+        .setMean("zero")
+        .setMaxIter(0);
   }
 
   /** Uniform inputs followed by the label, Σ sin(3 x) plus noise. */
@@ -155,7 +167,8 @@ public final class Benchmark {
     List<double[]> sample = new ArrayList<>();
     for (int index = 0; index < rows; index++) {
       double[] row = Arrays.copyOf(random.doubles(INPUTS).toArray(), INPUTS + 1);
-      row[INPUTS] = Arrays.stream(row).map(x -> Math.sin(3 * x)).sum() + 0.1 * random.nextGaussian();
+      row[INPUTS] =
+          Arrays.stream(row).map(x -> Math.sin(3 * x)).sum() + 0.1 * random.nextGaussian();
       sample.add(row);
     }
     return sample;
@@ -171,14 +184,22 @@ public final class Benchmark {
   /** The rows, cached in a {@code local[2]} session; the last number of each is its label. */
   private static Dataset<Row> frame(List<double[]> rows) {
     SparkSession spark =
-        SparkSession.builder().master("local[2]").config("spark.ui.enabled", false)
-            .config("spark.driver.host", "127.0.0.1").getOrCreate();
+        SparkSession.builder()
+            .master("local[2]")
+            .config("spark.ui.enabled", false)
+            .config("spark.driver.host", "127.0.0.1")
+            .getOrCreate();
     Dataset<Row> frame =
         spark.createDataFrame(
             rows.stream()
-                .map(row -> RowFactory.create(Vectors.dense(Arrays.copyOf(row, row.length - 1)), row[row.length - 1]))
+                .map(
+                    row ->
+                        RowFactory.create(
+                            Vectors.dense(Arrays.copyOf(row, row.length - 1)), row[row.length - 1]))
                 .toList(),
-            new StructType().add("features", SQLDataTypes.VectorType()).add("label", DataTypes.DoubleType));
+            new StructType()
+                .add("features", SQLDataTypes.VectorType())
+                .add("label", DataTypes.DoubleType));
     Dataset<Row> cached = frame.localCheckpoint().cache();
     cached.count();
     return cached;
