@@ -28,10 +28,13 @@ final class CsvFile implements AutoCloseable {
   private final String name;
   private final CsvParser parser;
   private final List<String> header;
+  private String @Nullable [] upcoming;
+  private long line;
 
   CsvFile(Path path, Configuration hadoop) throws IOException {
     name = path.getName();
     parser = open(path, hadoop, delimiter(path, hadoop));
+    upcoming = next(parser);
     String[] first = next();
     if (first == null) {
       throw new IOException(name + " has no header line");
@@ -46,13 +49,21 @@ final class CsvFile implements AutoCloseable {
 
   /** The next record that is not blank, or null at the end. */
   String @Nullable [] next() {
-    return next(parser);
+    String[] cells = upcoming;
+    if (cells != null) {
+      line = parser.getContext().currentLine();
+      upcoming = next(parser);
+    }
+    return cells;
+  }
+
+  boolean atLastRecord() {
+    return upcoming == null;
   }
 
   /** The error for the record that was read last. */
   IllegalArgumentException mistake(String problem) {
-    return new IllegalArgumentException(
-        "%s, line %d: %s".formatted(name, parser.getContext().currentLine(), problem));
+    return new IllegalArgumentException("%s, line %d: %s".formatted(name, line, problem));
   }
 
   @Override

@@ -29,6 +29,7 @@ record CsvRows(List<String> header, Set<Integer> numeric, boolean missingAllowed
       Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
   private static final Pattern WITH_COMMA =
       Pattern.compile("[-+]?[\\d.]*+,[\\d.,]++(?:[eE][-+]?\\d++)?");
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?");
   private static final Set<String> MISSING =
       Set.of(
           "", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "infinity", "-infinity");
@@ -47,6 +48,10 @@ record CsvRows(List<String> header, Set<Integer> numeric, boolean missingAllowed
   }
 
   private Row row(String[] cells, CsvFile file) {
+    // Scoring a sum does no harm, but learning from it or evaluating on it does.
+    if (!withText && TOTAL.matcher(cells[0].strip()).matches() && file.atLastRecord()) {
+      throw file.mistake("the last row is a total, not an observation; delete it");
+    }
     int width = header.size();
     for (int index = Math.min(width, cells.length);
         index < Math.max(width, cells.length);
@@ -55,7 +60,7 @@ record CsvRows(List<String> header, Set<Integer> numeric, boolean missingAllowed
       // others.
       if (!(index < width ? header.get(index) : cells[index]).isBlank()) {
         throw file.mistake(
-            "it has %d cells, but the header has %d; check for stray delimiters, decimal commas and quotes"
+            "it has %d cells, but the header has %d; check for stray delimiters, quotes, decimal commas and mixed line ends"
                 .formatted(cells.length, width));
       }
     }

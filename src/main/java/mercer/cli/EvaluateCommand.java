@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import mercer.frame.Accuracy;
-import mercer.frame.Columns;
 import mercer.ml.GaussianProcessModel;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,7 +27,7 @@ final class EvaluateCommand extends ScoringCommand {
     SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
     GaussianProcessModel fitted = pipeline.model();
     fitted.setPredictionCol(MEAN).setVarianceCol(VARIANCE).setLatentVarianceCol("");
-    String label = Columns.resolve(table.header(), fitted.getLabelCol(), "--input needs the label");
+    String label = table.column(fitted.getLabelCol(), "--input needs the label");
     Dataset<Row> scored = pipeline.transform(pipeline.read(table, List.of(label), false));
     Accuracy accuracy =
         Accuracy.of(scored, label, MEAN, VARIANCE, fitted.getHandleInvalid().equals("error"));

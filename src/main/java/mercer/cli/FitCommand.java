@@ -128,8 +128,7 @@ final class FitCommand extends SparkCommand {
   /** Tells the estimator its columns, and reads those alone. */
   private Dataset<Row> trainingRows(Table table, GaussianProcessRegressor estimator) {
     List<String> header = table.header();
-    String target =
-        Columns.resolve(header, label, "--label (the first line of --input must be its header)");
+    String target = table.column(label, "--label");
     List<String> others = new ArrayList<>(List.of(target));
     for (String param : List.of("weightCol", "noiseCol", "priorMeanCol")) {
       if (!params.getOrDefault(param, "").isEmpty()) {

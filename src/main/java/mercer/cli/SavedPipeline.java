@@ -55,8 +55,7 @@ record SavedPipeline(List<Transformer> stages, GaussianProcessModel model) {
       }
     }
     if (stages.size() == 1) {
-      Stream.of(model.getFeaturesCols())
-          .forEach(name -> Columns.resolve(table.header(), name, "--input"));
+      Stream.of(model.getFeaturesCols()).forEach(name -> table.column(name, "--input"));
     }
     List<String> numeric =
         wanted.stream()

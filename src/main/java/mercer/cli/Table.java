@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import mercer.frame.Columns;
 import mercer.store.Staging;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -31,6 +32,12 @@ interface Table {
    *     source text of each column
    */
   Dataset<Row> read(Collection<String> numeric, boolean missingAllowed, boolean forOutput);
+
+  /** The header's spelling of a column that {@code option} asks for. */
+  default String column(String name, String option) {
+    return Columns.resolve(
+        header(), name, isText() ? option + " (a CSV file must start with its header)" : option);
+  }
 
   /** Whether the cells are text, which {@link #read} can give as it stands. */
   boolean isText();

@@ -2,6 +2,7 @@ package mercer.data;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -13,7 +14,8 @@ public final class Spelling {
   private Spelling() {}
 
   /** A clause that names the nearest valid name and lists the first few. */
-  public static String suggest(String name, Collection<String> valid) {
+  public static String suggest(String name, Collection<String> names) {
+    List<String> valid = names.stream().filter(other -> !other.isEmpty()).toList();
     if (valid.isEmpty()) {
       return "there are none to choose from";
     }

@@ -249,6 +249,7 @@ class CommandLineTest {
           fit --input @short.csv --label y --model @new                     | line 3: it has 2 cells
           fit --input @comma.csv --label y --model @new                     | decimal point
           fit --input @latin.csv --label y --model @new                     | not UTF-8
+          fit --input @total.csv --label y --exclude run --model @new       | line 4: the last row is a total
           fit --input @header.csv --label y --model @new                    | no rows
           predict --model @model --input @word.csv --output @new.csv        | line 3: column 'load' has 'high'
           predict --model @model --input @latin.csv --output @new.csv       | not UTF-8
@@ -263,6 +264,7 @@ class CommandLineTest {
     write("gap.csv", "flow.rate,load,y\n1,2,3\n1,,3");
     write("short.csv", "flow.rate,load,y\r\n1,2,3\r\n1,3\r\n");
     write("comma.csv", "flow.rate;load;y\n1,5;2;3\n");
+    write("total.csv", "run,load,y\na,2,3\nb,1,3\nTotal,3,6\n\n");
     write("header.csv", "x,y\n");
     Files.writeString(
         folder.resolve("latin.csv"), "flow.rate,load,y,température\n1,2,3,4\n", ISO_8859_1);
