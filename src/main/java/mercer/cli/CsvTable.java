@@ -51,7 +51,7 @@ final class CsvTable implements Table {
         context
             .parallelize(parts, parts.size())
             .flatMap(part -> parser.read(new Path(part), hadoop.value()));
-    if (forOutput && !context.isLocal() && parts.size() < context.defaultParallelism()) {
+    if (!context.isLocal() && parts.size() < context.defaultParallelism()) {
       // A local task borrows idle cores. On a cluster the rows must be dealt out, in order.
       rows =
           rows.zipWithIndex()

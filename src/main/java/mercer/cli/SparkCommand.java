@@ -46,10 +46,8 @@ abstract class SparkCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, URISyntaxException {
     boolean ownSession = SparkSession.getDefaultSession().isEmpty();
-    if (ownSession && !verbose) {
-      Configurator.reconfigure(
-          Objects.requireNonNull(Main.class.getResource("log4j2.properties")).toURI());
-      LogManager.getLogManager().reset();
+    if (ownSession) {
+      configureLogging();
     }
     prepare();
     SparkSession spark = SparkSession.builder().config(sparkSettings()).getOrCreate();
@@ -61,6 +59,17 @@ abstract class SparkCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private void configureLogging() throws URISyntaxException {
+    // Under spark-submit, Spark installs its own configuration when it first logs. Let it go first.
+    new SparkConf(false).log();
+    String resource =
+        verbose ? "/org/apache/spark/log4j2-defaults.properties" : "log4j2.properties";
+    Configurator.reconfigure(Objects.requireNonNull(Main.class.getResource(resource)).toURI());
+    if (!verbose) {
+      LogManager.getLogManager().reset();
+    }
   }
 
   private SparkConf sparkSettings() {
