@@ -3,9 +3,12 @@ package mercer.cli;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
+import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -25,6 +28,11 @@ final class CsvFile implements AutoCloseable {
   private static final int MAX_COLUMNS = 20_000;
   private static final int MAX_CELL_CHARACTERS = 1 << 22;
 
+  /**
+   * A record added after the file's own. The parser lets an unclosed quote swallow it in silence.
+   */
+  private static final String END = "\uFFFF";
+
   private final String name;
   private final CsvParser parser;
   private final List<String> header;
@@ -33,7 +41,7 @@ final class CsvFile implements AutoCloseable {
 
   CsvFile(Path path, Configuration hadoop) throws IOException {
     name = path.getName();
-    parser = open(path, hadoop, delimiter(path, hadoop));
+    parser = open(path, hadoop, delimiter(path, hadoop), UnescapedQuoteHandling.RAISE_ERROR);
     upcoming = next(parser);
     String[] first = next();
     if (first == null) {
@@ -53,6 +61,11 @@ final class CsvFile implements AutoCloseable {
     if (cells != null) {
       line = parser.getContext().currentLine();
       upcoming = next(parser);
+      String last = cells[cells.length - 1];
+      if (last.endsWith(END)) {
+        line -= last.lines().count() - 1;
+        throw mistake("a quote opens here and is never closed");
+      }
     }
     return cells;
   }
@@ -78,7 +91,7 @@ final class CsvFile implements AutoCloseable {
     char best = ',';
     int most = 0;
     for (char candidate : new char[] {',', ';', '\t', '|'}) {
-      CsvParser trial = open(path, hadoop, candidate);
+      CsvParser trial = open(path, hadoop, candidate, UnescapedQuoteHandling.STOP_AT_DELIMITER);
       String[] cells = next(trial);
       trial.stopParsing();
       if (cells != null && cells.length > most) {
@@ -89,7 +102,9 @@ final class CsvFile implements AutoCloseable {
     return best;
   }
 
-  private CsvParser open(Path path, Configuration hadoop, char delimiter) throws IOException {
+  private CsvParser open(
+      Path path, Configuration hadoop, char delimiter, UnescapedQuoteHandling strayQuotes)
+      throws IOException {
     CsvParserSettings settings = new CsvParserSettings();
     settings.getFormat().setDelimiter(delimiter);
     settings.setLineSeparatorDetectionEnabled(true);
@@ -97,6 +112,7 @@ final class CsvFile implements AutoCloseable {
     settings.setCommentProcessingEnabled(false);
     settings.setReadInputOnSeparateThread(false);
     settings.trimValues(false);
+    settings.setUnescapedQuoteHandling(strayQuotes);
     settings.setNullValue("");
     settings.setEmptyValue("");
     settings.setMaxColumns(MAX_COLUMNS);
@@ -107,10 +123,13 @@ final class CsvFile implements AutoCloseable {
         BOMInputStream.builder()
             .setInputStream(codec == null ? raw : codec.createInputStream(raw))
             .get();
+    InputStream end = new ByteArrayInputStream(("\n" + END).getBytes(StandardCharsets.UTF_8));
     CsvParser opened = new CsvParser(settings);
     return explaining(
         () -> {
-          opened.beginParsing(new InputStreamReader(bytes, StandardCharsets.UTF_8.newDecoder()));
+          opened.beginParsing(
+              new InputStreamReader(
+                  new SequenceInputStream(bytes, end), StandardCharsets.UTF_8.newDecoder()));
           return opened;
         });
   }
@@ -120,7 +139,7 @@ final class CsvFile implements AutoCloseable {
     do {
       cells = explaining(from::parseNext);
     } while (cells != null && Arrays.stream(cells).allMatch(String::isBlank));
-    return cells;
+    return cells == null || cells[0].equals(END) ? null : cells;
   }
 
   private <T> T explaining(Supplier<T> parsing) {
@@ -130,7 +149,13 @@ final class CsvFile implements AutoCloseable {
       throw new IllegalArgumentException(
           ExceptionUtils.indexOfType(e, CharacterCodingException.class) >= 0
               ? name + " is not UTF-8 text; save it as CSV UTF-8"
-              : name + " cannot be read as CSV: " + ExceptionUtils.getRootCause(e).getMessage(),
+              : "%s, after line %d: %s"
+                  .formatted(
+                      name,
+                      line,
+                      e.getMessage() != null && e.getMessage().contains("Unescaped quote")
+                          ? "a quote is not closed, or one inside a quoted cell is not doubled"
+                          : ExceptionUtils.getRootCause(e).getMessage()),
           e);
     }
   }

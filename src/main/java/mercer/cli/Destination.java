@@ -1,48 +1,71 @@
 package mercer.cli;
 
 import java.io.IOException;
+import mercer.ml.GaussianProcessModel;
+import mercer.store.SavedParams;
 import mercer.store.Staging;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.sql.SparkSession;
 
 /** A place to write that has been checked before the work starts. */
 record Destination(Path path, Configuration hadoop) {
+  private interface Kind {
+    boolean matches(Path existing) throws IOException;
+  }
+
   /** A saved model, which replaces nothing but another one. */
   static Destination forModel(SparkSession spark, String location, boolean overwrite)
       throws IOException {
-    return check(spark, "--model " + location, location, overwrite, "metadata", false);
+    if (Table.GLOB.matcher(location).find()) {
+      throw new IOException(
+          "--model "
+              + location
+              + " has one of []{}*?, so Spark could not load it; choose another path");
+    }
+    Destination destination = at(spark, location);
+    destination.check("--model " + location, overwrite, destination::isModel);
+    return destination;
   }
 
   /** A table, which replaces a file or a folder that Spark wrote. */
   static Destination forTable(SparkSession spark, String location, boolean overwrite)
       throws IOException {
-    return check(spark, "--output " + location, location, overwrite, "_SUCCESS", true);
+    Destination destination = at(spark, location);
+    destination.check("--output " + location, overwrite, destination::isTable);
+    return destination;
   }
 
   void write(Staging.Writer writer) throws IOException {
     Staging.replace(path, hadoop, writer);
   }
 
-  private static Destination check(
-      SparkSession spark,
-      String option,
-      String location,
-      boolean overwrite,
-      String marker,
-      boolean replacesFile)
-      throws IOException {
-    Configuration hadoop = spark.sparkContext().hadoopConfiguration();
-    Path path = new Path(location);
+  private static Destination at(SparkSession spark, String location) {
+    return new Destination(new Path(location), spark.sparkContext().hadoopConfiguration());
+  }
+
+  private boolean isModel(Path existing) {
+    try {
+      SavedParams params = SavedParams.read(existing, hadoop);
+      return params.isOf(PipelineModel.class) || params.isOf(GaussianProcessModel.class);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private boolean isTable(Path existing) throws IOException {
+    FileSystem files = Staging.plainFileSystem(existing, hadoop);
+    return files.getFileStatus(existing).isFile() || files.exists(new Path(existing, "_SUCCESS"));
+  }
+
+  private void check(String option, boolean overwrite, Kind replaceable) throws IOException {
     FileSystem files = Staging.plainFileSystem(path, hadoop);
     Path current = Staging.current(path, hadoop);
-    if (files.exists(current)) {
-      boolean isFolder = files.getFileStatus(current).isDirectory();
-      if (isFolder && files.listStatus(current).length == 0) {
-        return new Destination(path, hadoop);
-      }
-      if (isFolder ? !files.exists(new Path(current, marker)) : !replacesFile) {
+    // Listing a file gives that file, so only an empty folder lists nothing.
+    if (files.exists(current) && files.listStatus(current).length > 0) {
+      if (!replaceable.matches(current)) {
         throw new IOException(
             option + " holds something else, which will not be replaced; choose another path");
       }
@@ -56,6 +79,5 @@ record Destination(Path path, Configuration hadoop) {
             option + " cannot be created, since " + above.getName() + " is a file");
       }
     }
-    return new Destination(path, hadoop);
   }
 }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mercer.frame.Columns;
 import mercer.ml.GaussianProcessModel;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
@@ -37,6 +38,11 @@ final class PredictCommand extends ScoringCommand {
     Destination destination = Destination.forTable(spark, output, overwrite);
     Table table = Table.open(spark, input);
     SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    if (!params.containsKey("handleInvalid")
+        && pipeline.model().getHandleInvalid().equals("skip")) {
+      // Skipping rows at the fit is no wish to lose rows here.
+      pipeline.model().setHandleInvalid("keep");
+    }
     Dataset<Row> scored = pipeline.transform(pipeline.read(table, List.of(), true));
     // A file's names may repeat or be empty, so from here on columns go by position.
     Dataset<Row> numbered =
@@ -88,8 +94,9 @@ final class PredictCommand extends ScoringCommand {
     List<Column> columns = new ArrayList<>();
     for (int index = 0; index < table.header().size(); index++) {
       String name = table.header().get(index);
-      names.add(name.isEmpty() ? "_c" + index : name);
-      columns.add(column(index));
+      names.add(
+          name.isEmpty() ? "_c" + index : Columns.resolve(table.header(), name, "Parquet output"));
+      columns.add(column(table.isText() ? table.header().size() + index : index));
     }
     if (table.isText()) {
       columns = new ArrayList<>(TextTypes.of(rows.select(columns.toArray(Column[]::new))));

@@ -21,7 +21,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** The stages of a saved pipeline that ends in a Gaussian process, which is {@code model}. */
-record SavedPipeline(List<Transformer> stages, GaussianProcessModel model) {
+record SavedPipeline(
+    List<Transformer> stages, GaussianProcessModel model, Map<String, String> settings) {
   /** Loads a pipeline, or a model saved on its own, and applies {@code --set}. */
   static SavedPipeline load(SparkSession spark, String location, Map<String, String> settings)
       throws IOException {
@@ -40,22 +41,29 @@ record SavedPipeline(List<Transformer> stages, GaussianProcessModel model) {
       throw new IOException(
           "--model " + location + " is a pipeline that does not end in a Mercer model");
     }
+    if (settings.containsKey("featuresCol") || settings.containsKey("featuresCols")) {
+      model.clear(model.featuresCol()).clear(model.featuresCols());
+    }
     Settings.apply(settings, model, Settings.namesIn(ScoringParams.class));
-    return new SavedPipeline(stages, model);
+    return new SavedPipeline(stages, model, settings);
   }
 
   /** The table's rows, with numbers in the columns that the stages read and in {@code also}. */
   Dataset<Row> read(Table table, List<String> also, boolean forOutput) {
     List<String> wanted = new ArrayList<>(also);
-    wanted.addAll(List.of(model.getFeaturesCols()));
-    wanted.addAll(List.of(model.getFeaturesCol(), model.getPriorMeanCol(), model.getNoiseCol()));
+    String[] several = model.getFeaturesCols();
+    wanted.addAll(several.length > 0 ? List.of(several) : List.of(model.getFeaturesCol()));
+    wanted.addAll(List.of(model.getPriorMeanCol(), model.getNoiseCol()));
+    if (!settings.getOrDefault("noiseCol", "").isEmpty()) {
+      table.column(model.getNoiseCol(), "--set noiseCol");
+    }
     for (Transformer stage : stages) {
       if (stage instanceof VectorAssembler assembler) {
         wanted.addAll(List.of(assembler.getInputCols()));
       }
     }
     if (stages.size() == 1) {
-      Stream.of(model.getFeaturesCols()).forEach(name -> table.column(name, "--input"));
+      Stream.of(several).forEach(name -> table.column(name, "--input"));
     }
     List<String> numeric =
         wanted.stream()

@@ -90,7 +90,9 @@ abstract class SparkCommand implements Callable<Integer> {
       conf.set(
           "spark.jars", conf.contains("spark.jars") ? conf.get("spark.jars") + "," + own : own);
     }
-    return conf.setIfMissing("spark.ui.showConsoleProgress", "false");
+    // Columns such as T and t are different inputs. Mercer itself forgives case where it is clear.
+    return conf.setIfMissing("spark.sql.caseSensitive", "true")
+        .setIfMissing("spark.ui.showConsoleProgress", "false");
   }
 
   private void print(Map<String, Object> results) throws IOException {

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import mercer.frame.Columns;
 import mercer.store.Staging;
 import org.apache.hadoop.fs.FileStatus;
@@ -20,6 +21,9 @@ import org.apache.spark.sql.SparkSession;
 
 /** A user's input: a CSV or Parquet file, or a folder of such parts. */
 interface Table {
+  /** What Spark's readers take for a pattern, unless it is escaped. */
+  Pattern GLOB = Pattern.compile("[\\[\\]{}*?]");
+
   /** The column names, as the file has them. */
   List<String> header();
 
@@ -62,7 +66,7 @@ interface Table {
           "--input " + location + " is a workbook or a zip archive; save it as CSV");
     }
     return magic.equals("PAR1")
-        ? new ParquetTable(spark.read().parquet(location))
+        ? new ParquetTable(spark.read().parquet(GLOB.matcher(location).replaceAll("\\\\$0")))
         : new CsvTable(spark, parts);
   }
 

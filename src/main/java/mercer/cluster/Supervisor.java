@@ -22,13 +22,25 @@ public final class Supervisor implements Backend {
   private final Thread owner = Thread.currentThread();
   private volatile String status = "starting";
   private long lastReport = System.nanoTime();
+  private final Heartbeat.Work work =
+      new Heartbeat.Work() {
+        @Override
+        public String status() {
+          return status;
+        }
+
+        @Override
+        public void cancel(Throwable cause) {
+          Supervisor.this.cancel(cause);
+        }
+      };
   private Heartbeat heartbeat;
   private boolean finished;
-  private @Nullable Exception cancellation;
+  private @Nullable Throwable cancellation;
 
   private Supervisor(SparkContext context) {
     this.context = context;
-    heartbeat = new Heartbeat(context, () -> status, this::cancel);
+    heartbeat = Heartbeat.join(context, work);
   }
 
   /**
@@ -52,9 +64,8 @@ public final class Supervisor implements Backend {
   @Override
   public Objective spread(List<BlockObjective> blocks) {
     // Real jobs can be seen and cancelled, and need the heartbeat's slot.
-    heartbeat.stop();
-    return new SpreadObjective(
-        context, blocks, () -> heartbeat = new Heartbeat(context, () -> status, this::cancel));
+    heartbeat.leave(work);
+    return new SpreadObjective(context, blocks, () -> heartbeat = Heartbeat.join(context, work));
   }
 
   @Override
@@ -67,7 +78,7 @@ public final class Supervisor implements Backend {
     }
   }
 
-  private synchronized void cancel(Exception cause) {
+  private synchronized void cancel(Throwable cause) {
     if (!finished) {
       cancellation = cause;
       owner.interrupt();
@@ -76,7 +87,7 @@ public final class Supervisor implements Backend {
 
   private synchronized void finish() {
     finished = true;
-    heartbeat.stop();
+    heartbeat.leave(work);
     if (cancellation != null) {
       Thread.interrupted(); // The interrupt was ours, so the caller must not see it.
       CancellationException cancelled =

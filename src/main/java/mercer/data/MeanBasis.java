@@ -71,6 +71,17 @@ public record MeanBasis(List<List<Factor>> terms) implements Serializable {
     return basis;
   }
 
+  /** What ordinary least squares on this basis leaves of the targets. */
+  public Matrix residuals(Inputs batch, Matrix targets) {
+    try (Scratch scratch = new Scratch()) {
+      Panel basis = scratch.copyOf(at(batch));
+      Panel residuals = scratch.copyOf(targets);
+      Dense.orthonormalise(basis, scratch.panel(size(), size()));
+      Dense.project(basis, residuals, scratch.panel(size(), targets.columns()));
+      return residuals.toMatrix();
+    }
+  }
+
   /** The log determinant of the map to monomials in the data's own units. */
   public double logScale() {
     return terms.stream().flatMap(List::stream).mapToDouble(f -> Math.log(f.scale())).sum();

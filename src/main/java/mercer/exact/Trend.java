@@ -35,11 +35,8 @@ record Trend(Matrix root, Matrix coefficients, double evidence) {
       Panel root = scratch.panel(terms, terms);
       Panel coefficients = scratch.panel(terms, outputs);
       if (terms > 0) {
-        Dense.SERIAL.multiplySymmetric(1, basis.transpose(), 0, root);
-        Dense.SERIAL.cholesky(root, new double[terms], 0);
-        Dense.SERIAL.solve(root, basis.transpose());
-        Dense.multiply(1, basis.transpose(), residuals, 0, coefficients);
-        Dense.multiply(-1, basis, coefficients, 1, residuals);
+        Dense.orthonormalise(basis, root);
+        Dense.project(basis, residuals, coefficients);
         Dense.SERIAL.solve(root.transpose(), coefficients);
       }
       double[] values = residuals.toMatrix().values();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Function;
 import mercer.data.Schema;
 import org.apache.spark.sql.Column;
@@ -73,6 +74,12 @@ public record Scorer(Roles roles, Map<Output, String> outputs) {
       throw new IllegalArgumentException(
           "%s: the model was fitted on %d inputs, but %s has %d"
               .formatted(roles.featuresParam(), inputs.size(), roles.features(), total));
+    }
+    List<String> names = selection.inputs(widths).names();
+    if (!names.equals(inputs.names()) && Set.copyOf(names).equals(Set.copyOf(inputs.names()))) {
+      throw new IllegalArgumentException(
+          "%s: the inputs come in the order %s, but the model was fitted on %s"
+              .formatted(roles.featuresParam(), names, inputs.names()));
     }
     return widths;
   }

@@ -51,7 +51,8 @@ public record Learner(
 
   /** Learns; with nothing to learn, returns the first candidate as it is. */
   public Learned learn(Candidates candidates) {
-    List<SearchSpace> spaces = candidates.kernels().stream().map(this::space).toList();
+    LabelScale scale = LabelScale.of(rows, settings.mean());
+    List<SearchSpace> spaces = spaces(candidates.kernels(), scale);
     if (settings.maxIter() == 0 || spaces.get(0).size() == 0) {
       return new Learned(
           spaces.get(0).asWritten(), new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0));
@@ -77,7 +78,7 @@ public record Learner(
           // A rough kernel can explain any noise away, so the smooth ones have to agree.
           boolean noiseFree = field.stream().allMatch(Contender::isNoiseFree);
           List<Kernel> reserves = noiseFree ? candidates.ifNoiseFree() : List.of();
-          Contender winner = round.refine(leader, reserves.stream().map(this::space).toList());
+          Contender winner = round.refine(leader, spaces(reserves, scale));
           return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
         }
       }
@@ -116,9 +117,10 @@ public record Learner(
         Comparator.comparingDouble(finalist -> Vectors.mean(values[finalists.indexOf(finalist)])));
   }
 
-  private SearchSpace space(Kernel kernel) {
-    return new SearchSpace(
-        kernel, rows.inputs(), LabelScale.of(rows, settings.mean()), settings.noise());
+  private List<SearchSpace> spaces(List<Kernel> kernels, LabelScale scale) {
+    return kernels.stream()
+        .map(kernel -> new SearchSpace(kernel, rows.inputs(), scale, settings.noise()))
+        .toList();
   }
 
   private Round round(List<Stage> stages, int index, Contender leader) {
@@ -151,6 +153,7 @@ public record Learner(
       return learned;
     }
     double variance = Vectors.mean(new PreparedInputs(learned.kernel(), rows.inputs()).diagonal());
-    return new Hyperparameters(learned.kernel(), learned.noiseVariance() + NOISE_FLOOR * variance);
+    return new Hyperparameters(
+        learned.kernel(), learned.noiseVariance() + NOISE_FLOOR * variance * rows.weights().mean());
   }
 }

@@ -35,6 +35,19 @@ public record Dense(Workers workers) {
     }
   }
 
+  /** Replaces independent columns H by orthonormal Q, and writes the triangle R of H = Q R'. */
+  public static void orthonormalise(Panel columns, Panel root) {
+    SERIAL.multiplySymmetric(1, columns.transpose(), 0, root);
+    SERIAL.cholesky(root, new double[root.rows()], 0);
+    SERIAL.solve(root, columns.transpose());
+  }
+
+  /** Writes Q' Y to {@code coordinates}, and takes the part in the span of Q away from Y. */
+  public static void project(Panel q, Panel y, Panel coordinates) {
+    multiply(1, q.transpose(), y, 0, coordinates);
+    multiply(-1, q, coordinates, 1, y);
+  }
+
   /** The symmetric C = alpha A A' + beta C. */
   public void multiplySymmetric(double alpha, Panel a, double beta, Panel c) {
     int order = c.rows();

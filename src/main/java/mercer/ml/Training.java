@@ -2,6 +2,7 @@ package mercer.ml;
 
 import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import mercer.cluster.Supervisor;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
@@ -47,13 +48,13 @@ record Training(GaussianProcessParams<?> params) {
         supervisor -> {
           Learner.Learned learned =
               new Learner(rows, Evidence::new, settings, supervisor).learn(candidates);
+          DoubleConsumer progress =
+              done ->
+                  supervisor.report(
+                      "factorising %d rows: %d%%".formatted(rows.rows(), (int) (100 * done)));
+          progress.accept(0);
           DriverSolver.Solution solution =
-              new DriverSolver(
-                      supervisor.workers(),
-                      done ->
-                          supervisor.report(
-                              "factorising %d rows: %d%%"
-                                  .formatted(rows.rows(), (int) (100 * done))))
+              new DriverSolver(supervisor.workers(), progress)
                   .solve(rows, learned.hyperparameters(), mean);
           double seconds = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3;
           return FittedState.of(

@@ -1,6 +1,7 @@
 package mercer.store;
 
 import java.io.IOException;
+import java.net.URI;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
@@ -76,7 +77,9 @@ public final class Staging {
   }
 
   private static Path backup(Path target) {
-    return target.suffix(".replaced-by-mercer");
+    // Path.suffix would take a colon in the name for the end of a scheme.
+    URI uri = target.toUri();
+    return new Path(uri.getScheme(), uri.getAuthority(), uri.getPath() + ".replaced-by-mercer");
   }
 
   private static void rename(FileSystem files, Path from, Path to) throws IOException {

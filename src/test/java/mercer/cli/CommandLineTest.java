@@ -27,6 +27,7 @@ import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -162,8 +163,8 @@ class CommandLineTest {
         Frames.spark().read().parquet(folder + "/typed.parquet").drop("prediction", "variance");
     assertThat(typed.collectAsList())
         .containsExactly(
-            RowFactory.create(1.0, 1.0, 3L, 1.5, "007", "12345678901234567890"),
-            RowFactory.create(1.0, 2.0, null, 2.0, "8", "1"));
+            RowFactory.create(1L, 1L, 3L, 1.5, "007", "12345678901234567890"),
+            RowFactory.create(1L, 2L, null, 2.0, "8", "1"));
   }
 
   @Test
@@ -194,6 +195,10 @@ class CommandLineTest {
   static Stream<Named<UnaryOperator<String>>> asSaved() {
     return Stream.of(
         Named.of("byte-order mark and CRLF", text -> "\uFEFF" + text.replace("\n", "\r\n")),
+        Named.of("carriage returns", text -> text.replace('\n', '\r')),
+        Named.of(
+            "quotes and semicolons",
+            text -> text.replaceAll("[^,\n]+", "\"$0\"").replace(',', ';').strip()),
         Named.of("semicolons", text -> text.replace(',', ';')),
         Named.of("tabs", text -> text.replace(',', '\t')),
         Named.of("spaces", text -> text.replace(",", " , ")),
@@ -216,6 +221,28 @@ class CommandLineTest {
     }
     assertThat(json("fit --input @runs.csv.gz --label y --model @zipped").get("kernel"))
         .isEqualTo(fitted.get("kernel"));
+  }
+
+  @Test
+  void predictKeepsTheRowsThatTheFitSkipped() throws IOException {
+    write("cases.csv", "T,t,y,features\n1,5,1,a\n,6,2,b\n3,7,3,c\n");
+    json(
+        "fit --input @cases.csv --label y --exclude features --model @at-09:40 --set handleInvalid=skip");
+    json("predict --model @at-09:40 --input @cases.csv --output @cases-09:40.csv");
+    assertThat(Files.readAllLines(folder.resolve("cases-09:40.csv")))
+        .hasSize(4)
+        .contains(",6,2,b,,");
+  }
+
+  @Test
+  void bracketsInAPathAreNoPattern() throws IOException {
+    json("predict --model @model --input @runs.csv --output @p[1]");
+    assertThat(json("evaluate --model @model --input @p[1]")).isEqualTo(evaluated);
+  }
+
+  @AfterAll
+  static void restoreTheSession() {
+    Frames.spark().conf().unset("spark.sql.caseSensitive");
   }
 
   @Test
@@ -250,6 +277,12 @@ class CommandLineTest {
           fit --input @comma.csv --label y --model @new                     | decimal point
           fit --input @latin.csv --label y --model @new                     | not UTF-8
           fit --input @total.csv --label y --exclude run --model @new       | line 4: the last row is a total
+          fit --input @open.csv --label y --exclude note --model @new       | line 3: a quote opens
+          fit --input @stray.csv --label y --exclude note --model @new      | a quote is not closed
+          fit --input @runs.csv --label y --model @project --overwrite      | will not be replaced
+          fit --input @runs.csv --label y --model @runs.csv --overwrite     | will not be replaced
+          fit --input @runs.csv --label y --model @m[1]                     | could not load it
+          evaluate --model @model --input @runs.csv --set noiseCol=nois     | no column 'nois'
           fit --input @header.csv --label y --model @new                    | no rows
           predict --model @model --input @word.csv --output @new.csv        | line 3: column 'load' has 'high'
           predict --model @model --input @latin.csv --output @new.csv       | not UTF-8
@@ -265,6 +298,9 @@ class CommandLineTest {
     write("short.csv", "flow.rate,load,y\r\n1,2,3\r\n1,3\r\n");
     write("comma.csv", "flow.rate;load;y\n1,5;2;3\n");
     write("total.csv", "run,load,y\na,2,3\nb,1,3\nTotal,3,6\n\n");
+    write("open.csv", "x,y,note\n1,1,a\n2,4,\"big\n3,9,c\n4,16,d\n");
+    write("stray.csv", "x,note,y\n1,a,1\n2,\"b,4\n3,c,9\n4,\"d,16\n5,e,25\n");
+    Files.createDirectories(folder.resolve("project/metadata"));
     write("header.csv", "x,y\n");
     Files.writeString(
         folder.resolve("latin.csv"), "flow.rate,load,y,température\n1,2,3,4\n", ISO_8859_1);

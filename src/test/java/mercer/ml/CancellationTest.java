@@ -37,7 +37,7 @@ class CancellationTest {
       for (int id : context.statusTracker().getJobIdsForGroup(group)) {
         JobData job = context.statusStore().job(id);
         String description = job.description().getOrElse(() -> "");
-        if (description.startsWith("Mercer: ") && job.numActiveTasks() > 0) {
+        if (description.startsWith("Mercer: factorising") && job.numActiveTasks() > 0) {
           return description;
         }
       }

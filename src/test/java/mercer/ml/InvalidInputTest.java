@@ -149,6 +149,15 @@ class InvalidInputTest {
   }
 
   @Test
+  void theSameInputsInAnotherOrderAreRefused() {
+    GaussianProcessModel model =
+        estimator().setFeaturesCols("x", "id").fit(clean()).setFeaturesCols("id", "x");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> model.transform(clean()))
+        .withMessageContaining("fitted on [x, id]");
+  }
+
+  @Test
   void aBadParamIsRefusedWhenItIsSet() {
     GaussianProcessRegressor estimator = new GaussianProcessRegressor();
     assertThatIllegalArgumentException()

@@ -64,6 +64,28 @@ class MeanAndNoiseTest {
   }
 
   @Test
+  void aSteepTrendDoesNotChangeWhatIsLearnedAboutTheRest() {
+    GaussianProcessRegressor estimator = new GaussianProcessRegressor().setMean("linear");
+    double[] steep = IntStream.range(0, y.length).mapToDouble(i -> y[i] + 1e7 * x[i][0]).toArray();
+    assertRelative(
+        estimator.fit(Frames.of(x, steep)).summary().noiseVariance(),
+        estimator.fit(Frames.of(x, y)).summary().noiseVariance(),
+        1e-4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1e-12", "1e9"})
+  void theScaleOfTheWeightsChangesNoMean(String weight) {
+    Dataset<Row> rows = Frames.of(x, y).withColumn("weight", expr(weight));
+    assertClose(
+        column(
+            new GaussianProcessRegressor().setWeightCol("weight").fit(rows).transform(rows),
+            "prediction"),
+        column(new GaussianProcessRegressor().fit(rows).transform(rows), "prediction"),
+        1e-6);
+  }
+
+  @Test
   void dependentInputsDoNotBreakALinearMean() {
     double[][] redundant =
         Arrays.stream(x)
