@@ -20,11 +20,20 @@ import scala.collection.Iterator;
 /**
  * Scores a partition in batches. Each row's first field is the struct that the model reads; the
  * others are never decoded, so they come out bit for bit, followed by the outputs.
+ *
+ * @param limited whether the query may want only its first rows
  */
-record Batcher(Scoring scoring, Predictor predictor, List<Output> outputs, DataType argumentType)
+record Batcher(
+    Scoring scoring,
+    Predictor predictor,
+    List<Output> outputs,
+    DataType argumentType,
+    boolean limited)
     implements Function1<Iterator<Object>, Iterator<Object>>, Serializable {
 
-  /** The first batch is small, so that {@code show} and {@code take} answer quickly. */
+  /**
+   * Under a limit the first batch is small, so that {@code show} and {@code take} answer quickly.
+   */
   private static final int FIRST_BATCH_ROWS = 32;
 
   /** Wide rows end a batch early. */
@@ -60,7 +69,7 @@ record Batcher(Scoring scoring, Predictor predictor, List<Output> outputs, DataT
     @Override
     public Object next() {
       if (ready.isEmpty()) {
-        scoreBatch(started ? predictor.batchRows() : FIRST_BATCH_ROWS);
+        scoreBatch(limited && !started ? FIRST_BATCH_ROWS : predictor.batchRows());
         started = true;
       }
       return ready.remove();

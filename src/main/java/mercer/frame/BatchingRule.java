@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
@@ -79,7 +80,7 @@ final class BatchingRule extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     try {
-      return rewrite(plan, true);
+      return rewrite(plan, true, false);
     } catch (LinkageError e) {
       LoggerFactory.getLogger(BatchingRule.class)
           .warn("This build of Spark does not let Mercer score in batches, so it will be slow", e);
@@ -87,15 +88,16 @@ final class BatchingRule extends Rule<LogicalPlan> {
     }
   }
 
-  private static LogicalPlan rewrite(LogicalPlan plan, boolean mayReadAhead) {
+  private static LogicalPlan rewrite(LogicalPlan plan, boolean mayReadAhead, boolean limited) {
     if (plan instanceof Repartition fence && !fence.shuffle() && fence.numPartitions() == FENCE) {
-      return rewrite(fence.child(), mayReadAhead);
+      return rewrite(fence.child(), mayReadAhead, limited);
     }
     // Above a batch, the file being read is no longer the one that the row came from.
     boolean batching = mayReadAhead && !Plans.mentions(plan, BatchingRule::readsCurrentFile);
     LogicalPlan node = plan instanceof Filter filter ? filterFirst(filter) : plan;
-    node = node.mapChildren(child -> rewrite(child, batching));
-    return batching && node instanceof Project project ? batch(project) : node;
+    node =
+        node.mapChildren(child -> rewrite(child, batching, limited || plan instanceof LocalLimit));
+    return batching && node instanceof Project project ? batch(project, limited) : node;
   }
 
   private static boolean readsCurrentFile(Expression expression) {
@@ -125,7 +127,7 @@ final class BatchingRule extends Rule<LogicalPlan> {
   }
 
   @SuppressWarnings("ReferenceEquality") // Different models can have equal scorings.
-  private static LogicalPlan batch(Project project) {
+  private static LogicalPlan batch(Project project, boolean limited) {
     List<Call> all = calls(project);
     if (all.isEmpty()) {
       return project;
@@ -140,13 +142,18 @@ final class BatchingRule extends Rule<LogicalPlan> {
         Plans.toJava(project.child().output()).stream()
             .filter(reading.references()::contains)
             .toList();
-    return reading.mapChildren(child -> withScores(child, carried, calls, scores));
+    Expression argument = calls.get(0).expression().children().head();
+    Batcher batcher = batcher(calls, argument.dataType(), limited);
+    return reading.mapChildren(child -> withScores(child, carried, argument, batcher, scores));
   }
 
   /** Some of the child's columns and the scores: packed in a struct, batched, and unpacked. */
   private static LogicalPlan withScores(
-      LogicalPlan child, List<Attribute> carried, List<Call> calls, List<Attribute> scores) {
-    Expression argument = calls.get(0).expression().children().head();
+      LogicalPlan child,
+      List<Attribute> carried,
+      Expression argument,
+      Batcher batcher,
+      List<Attribute> scores) {
     List<Attribute> columns = new ArrayList<>(carried);
     List<Expression> namesAndValues =
         new ArrayList<>(List.of(Literal$.MODULE$.apply("argument"), argument));
@@ -167,11 +174,10 @@ final class BatchingRule extends Rule<LogicalPlan> {
     }
     LogicalPlan packed =
         Plans.project(List.of(Plans.as(struct, attribute("row", struct.dataType(), false))), child);
-    return Plans.project(
-        unpacked, new MapPartitions(batcher(calls, argument.dataType()), scored, packed));
+    return Plans.project(unpacked, new MapPartitions(batcher, scored, packed));
   }
 
-  private static Batcher batcher(List<Call> calls, DataType argumentType) {
+  private static Batcher batcher(List<Call> calls, DataType argumentType, boolean limited) {
     // The predictor of a variance gives the mean too.
     ScoreFunction fullest =
         calls.stream()
@@ -180,7 +186,7 @@ final class BatchingRule extends Rule<LogicalPlan> {
             .orElseThrow();
     fullest.predictor().ship();
     List<Output> outputs = calls.stream().map(call -> call.function().output()).toList();
-    return new Batcher(fullest.scoring(), fullest.predictor(), outputs, argumentType);
+    return new Batcher(fullest.scoring(), fullest.predictor(), outputs, argumentType, limited);
   }
 
   private static Expression substitute(

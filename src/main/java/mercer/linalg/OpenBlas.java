@@ -23,11 +23,11 @@ final class OpenBlas implements Blas {
   @Override
   public Memory allocate(int doubles) {
     // Plain malloc: JavaCPP's own allocation fails once the process outgrows a multiple of -Xmx.
-    Pointer address = Pointer.malloc((long) doubles * Double.BYTES);
+    Pointer address = Pointer.malloc((long) (doubles + Scratch.LINE) * Double.BYTES);
     if (address == null) {
       throw new OutOfMemoryError("No native memory for " + doubles + " doubles of scratch");
     }
-    return new OffHeap(new DoublePointer(address).capacity(doubles));
+    return new OffHeap(new DoublePointer(address), doubles);
   }
 
   @Override
@@ -109,16 +109,21 @@ final class OpenBlas implements Blas {
   }
 
   private static DoublePointer start(Panel panel) {
-    return new DoublePointer(((OffHeap) panel.memory).pointer).position(panel.offset);
+    OffHeap memory = (OffHeap) panel.memory;
+    return new DoublePointer(memory.pointer).position((long) memory.padding + panel.offset);
   }
 
   private static final class OffHeap implements Memory {
     private final DoublePointer pointer;
     private final DoubleBuffer buffer;
 
-    OffHeap(DoublePointer pointer) {
+    /** The doubles before the first cache line. */
+    private final int padding;
+
+    OffHeap(DoublePointer pointer, int doubles) {
       this.pointer = pointer;
-      this.buffer = pointer.asBuffer();
+      padding = Math.floorMod(-pointer.address() / Double.BYTES, Scratch.LINE);
+      buffer = pointer.capacity((long) padding + doubles).asBuffer().slice(padding, doubles);
     }
 
     @Override

@@ -85,12 +85,8 @@ public final class Panel {
     if (source.rows() != rows || source.columns() != columns) {
       throw new IllegalArgumentException("The matrix and the panel differ in shape");
     }
-    if (stride == rows && !transposed) {
-      memory.write(offset, source.values(), 0, rows * columns);
-    } else {
-      for (int column = 0; column < columns; column++) {
-        write(0, column, source.values(), column * rows, rows);
-      }
+    for (int column = 0; column < columns; column++) {
+      write(0, column, source.values(), column * rows, rows);
     }
     return this;
   }

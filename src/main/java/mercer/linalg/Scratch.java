@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * seconds.
  */
 public final class Scratch implements AutoCloseable {
+  /** The doubles in a cache line. */
+  static final int LINE = 8;
+
   private static final long IDLE_SECONDS = 2;
   private static final List<Idle> POOL = new ArrayList<>();
   private static boolean sweepPending;
@@ -23,7 +26,8 @@ public final class Scratch implements AutoCloseable {
 
   /** A panel of arbitrary contents. */
   public Panel panel(int rows, int columns) {
-    int stride = Math.max(rows, 1);
+    // An odd number of cache lines: with a stride near a power of two, columns evict each other.
+    int stride = ((rows + LINE - 1) / LINE | 1) * LINE;
     // One spare column: the portable BLAS checks bounds as if each part had whole columns.
     int doubles = Math.multiplyExact(stride, columns + 1);
     Blas.Memory memory = reuse(doubles);

@@ -70,7 +70,8 @@ final class FittedState implements Serializable {
     if (shipment == null || shipment.context() != context) {
       Shared<Posterior> shared = new Shared<>(context, () -> posterior);
       int threads = Resources.taskThreads(context);
-      int batchRows = threads * posterior.queriesPerThread();
+      // Several rounds to a batch make a short last batch, which reads the whole factor, rare.
+      int batchRows = 4 * threads * posterior.queriesPerThread();
       Shared<Whitening> factor =
           new Shared<>(
               context,
