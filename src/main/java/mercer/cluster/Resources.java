@@ -17,13 +17,6 @@ public final class Resources {
     return new Workers(Math.max(1, Math.min(processors, granted)));
   }
 
-  /** The threads that a task may use. In local mode that includes the cores of idle task slots. */
-  public static int taskThreads(SparkContext context) {
-    return context.isLocal()
-        ? driverWorkers(context).threads()
-        : context.getConf().getInt("spark.task.cpus", 1);
-  }
-
   /** An executor's heap in bytes. */
   public static long executorHeap(SparkContext context) {
     return context.isLocal()

@@ -6,20 +6,19 @@ import mercer.learn.BlockObjective;
 import mercer.learn.Evaluation;
 import mercer.learn.Hyperparameters;
 import mercer.learn.Objective;
-import mercer.linalg.Workers;
 import org.apache.spark.SparkContext;
 
 /** A sum over blocks with one task for each. The blocks are shipped once. */
 final class SpreadObjective implements Objective {
   private final Shared<List<BlockObjective>> blocks;
   private final Jobs jobs;
-  private final int threads;
+  private final TaskCores cores;
   private final Runnable onClose;
 
   SpreadObjective(SparkContext context, List<BlockObjective> parts, Runnable onClose) {
     this.blocks = new Shared<>(context, () -> parts);
     this.jobs = new Jobs(context, parts.size());
-    this.threads = Math.max(1, Resources.taskThreads(context) / parts.size());
+    this.cores = TaskCores.of(context);
     this.onClose = onClose;
     blocks.ship();
   }
@@ -27,7 +26,7 @@ final class SpreadObjective implements Objective {
   @Override
   public Evaluation evaluate(Hyperparameters at) {
     return Evaluation.sum(
-        jobs.run(new Part(blocks, at, threads)).stream()
+        jobs.run(new Part(blocks, at, cores)).stream()
             .map(packed -> new Evaluation(packed[0], Arrays.copyOfRange(packed, 1, packed.length)))
             .toList());
   }
@@ -38,11 +37,11 @@ final class SpreadObjective implements Objective {
     onClose.run();
   }
 
-  private record Part(Shared<List<BlockObjective>> blocks, Hyperparameters at, int threads)
+  private record Part(Shared<List<BlockObjective>> blocks, Hyperparameters at, TaskCores cores)
       implements Jobs.Task {
     @Override
     public double[] run(int index) {
-      Evaluation part = blocks.get().get(index).evaluate(at, new Workers(threads));
+      Evaluation part = blocks.get().get(index).evaluate(at, cores.workers());
       double[] packed = new double[part.gradient().length + 1];
       packed[0] = part.value();
       System.arraycopy(part.gradient(), 0, packed, 1, part.gradient().length);

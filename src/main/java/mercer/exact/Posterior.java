@@ -61,7 +61,9 @@ public final class Posterior implements Serializable {
             new Matrix(count, duals.columns()), new Matrix(count, whitening == null ? 0 : 1));
     double flops =
         (double) count * training.rows() * (whitening == null ? 200 : 200 + training.rows());
-    int parts = Math.max(workers.parts(flops), (count - 1) / queriesPerThread() + 1);
+    // Whole rounds, so that no thread is left with the last part alone.
+    int threads = workers.parts(flops);
+    int parts = threads * ((count - 1) / (threads * queriesPerThread()) + 1);
     int size = (count - 1) / parts + 1;
     workers.forEach(
         (count + size - 1) / size,

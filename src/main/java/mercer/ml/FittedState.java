@@ -2,8 +2,8 @@ package mercer.ml;
 
 import java.io.IOException;
 import java.io.Serializable;
-import mercer.cluster.Resources;
 import mercer.cluster.Shared;
+import mercer.cluster.TaskCores;
 import mercer.exact.DriverSolver;
 import mercer.exact.ExactFit;
 import mercer.exact.Posterior;
@@ -69,9 +69,9 @@ final class FittedState implements Serializable {
   synchronized Predictor predictor(SparkContext context, boolean withVariance) {
     if (shipment == null || shipment.context() != context) {
       Shared<Posterior> shared = new Shared<>(context, () -> posterior);
-      int threads = Resources.taskThreads(context);
+      TaskCores cores = TaskCores.of(context);
       // Several rounds to a batch make a short last batch, which reads the whole factor, rare.
-      int batchRows = 4 * threads * posterior.queriesPerThread();
+      int batchRows = 4 * cores.cores() * posterior.queriesPerThread();
       Shared<Whitening> factor =
           new Shared<>(
               context,
@@ -82,8 +82,8 @@ final class FittedState implements Serializable {
       shipment =
           new Shipment(
               context,
-              new SharedPredictor(shared, null, noise(), threads, batchRows),
-              new SharedPredictor(shared, factor, noise(), threads, batchRows));
+              new SharedPredictor(shared, null, noise(), cores, batchRows),
+              new SharedPredictor(shared, factor, noise(), cores, batchRows));
     }
     return withVariance ? shipment.full() : shipment.mean();
   }

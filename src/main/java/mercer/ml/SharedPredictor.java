@@ -1,11 +1,11 @@
 package mercer.ml;
 
 import mercer.cluster.Shared;
+import mercer.cluster.TaskCores;
 import mercer.data.Inputs;
 import mercer.exact.Posterior;
 import mercer.exact.Whitening;
 import mercer.frame.Predictor;
-import mercer.linalg.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,7 @@ record SharedPredictor(
     Shared<Posterior> posterior,
     @Nullable Shared<Whitening> whitening,
     double noise,
-    int threads,
+    TaskCores cores,
     int batchRows)
     implements Predictor {
 
@@ -30,9 +30,7 @@ record SharedPredictor(
   @Override
   public Predictions predict(Inputs batch) {
     Posterior.Scores scores =
-        posterior
-            .get()
-            .score(batch, whitening == null ? null : whitening.get(), new Workers(threads));
+        posterior.get().score(batch, whitening == null ? null : whitening.get(), cores.workers());
     return new Predictions(scores.means(), scores.latentVariances(), noise);
   }
 }
