@@ -9,6 +9,12 @@ final class Contender {
   /** With more of the labels' variance called noise than this, signal may be hiding in it. */
   private static final double SUSPECT_NOISE_SHARE = 0.3;
 
+  /** Per row, so that a handful of rows is never flattened for lack of evidence. */
+  private static final double MAX_MARGIN = 0.03;
+
+  /** Within this many margins, a descent from the noisy start may get within one. */
+  private static final double NEAR = 10;
+
   private static final double NOISE_FREE_SHARE = 1e-4;
 
   private final SearchSpace space;
@@ -75,6 +81,28 @@ final class Contender {
     restart(space.shortStarts(), tolerance, thorough || isMostlyNoise());
     if (isMostlyNoise()) {
       restart(space.singleInputStarts(), tolerance, true);
+    }
+  }
+
+  /**
+   * Settles for plain noise unless the kernel gains a nat for each hyperparameter, as Akaike's
+   * criterion asks. Lengths below the spacing of the rows fit noise just as well, but call it
+   * signal.
+   */
+  void preferNoise(double tolerance, int rows) {
+    double margin = Math.min(MAX_MARGIN, (double) space.size() / rows);
+    Descent.Point start = point(space.noisyStart());
+    if (start.loss < loss() + NEAR * margin) {
+      Descent.Result noise =
+          Descent.resume(
+              loss,
+              Descent.Result.at(start, Descent.Curvature.unknown()),
+              maxIter,
+              tolerance,
+              Double.POSITIVE_INFINITY);
+      if (noise.best().loss < loss() + margin) {
+        result = noise;
+      }
     }
   }
 

@@ -39,6 +39,7 @@ final class Round implements AutoCloseable {
     }
     rank(field);
     field.stream().skip(1).forEach(contender -> contender.follow(field.get(0), coarse));
+    field.forEach(contender -> contender.preferNoise(coarse, rows));
     rank(field);
   }
 

@@ -21,6 +21,9 @@ final class SearchSpace {
   /** A restart's noise, as a part of the usual start. */
   private static final double QUIET = 0.1;
 
+  /** The signal of {@link #noisyStart}, as a part of the usual start. */
+  private static final double FAINT = 0.02;
+
   private static final double SHRINK = 4;
   private static final int MAX_SINGLE_INPUT_STARTS = 32;
 
@@ -131,6 +134,21 @@ final class SearchSpace {
       }
     }
     return starts;
+  }
+
+  /** The start in which the labels are nearly all noise. */
+  double[] noisyStart() {
+    double[] x = start();
+    for (int k = 0; k < x.length; k++) {
+      Axis axis = axes.get(k);
+      if (axis.role() == Role.VARIANCE) {
+        x[k] =
+            axis.index() == noiseIndex
+                ? Math.log(labelVariation)
+                : axis.typical() + Math.log(FAINT);
+      }
+    }
+    return x;
   }
 
   /** The noise at this point, as a part of the labels' variance. */

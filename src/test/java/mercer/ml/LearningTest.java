@@ -74,6 +74,16 @@ class LearningTest {
   }
 
   @Test
+  void noiseInManyInputsIsNotTakenForAShortKernel() {
+    assertThat(
+            new GaussianProcessRegressor()
+                .fit(sample(700, 20, x -> 5, 1))
+                .summary()
+                .noiseVariance())
+        .isBetween(0.8, 1.2);
+  }
+
+  @Test
   void aNoiseFreeSimulatorIsFittedCloselyWithHonestIntervals() {
     ToDoubleFunction<double[]> truth =
         x -> Math.exp(x[0] * x[1]) / (1 + 3 * x[2] * x[2]) + Math.log(0.3 + x[3]);
