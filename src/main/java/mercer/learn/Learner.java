@@ -70,6 +70,10 @@ public record Learner(
         } else {
           round.race(field);
         }
+        // Weak signal is expected to look like noise in a sample, so that stage is spared.
+        if (stages.get(index).kind() == Stage.Kind.SMALL_BLOCKS) {
+          round.doubt(field);
+        }
         if (last) {
           Contender leader =
               stages.get(index).kind() == Stage.Kind.LARGE_BLOCKS
@@ -79,6 +83,9 @@ public record Learner(
           boolean noiseFree = field.stream().allMatch(Contender::isNoiseFree);
           List<Kernel> reserves = noiseFree ? candidates.ifNoiseFree() : List.of();
           Contender winner = round.refine(leader, spaces(reserves, scale));
+          if (stages.get(index).kind() == Stage.Kind.EXACT) {
+            round.doubt(List.of(winner));
+          }
           return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
         }
       }

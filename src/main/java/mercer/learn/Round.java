@@ -39,7 +39,7 @@ final class Round implements AutoCloseable {
     }
     rank(field);
     field.stream().skip(1).forEach(contender -> contender.follow(field.get(0), coarse));
-    field.forEach(contender -> contender.preferNoise(coarse, rows));
+
     rank(field);
   }
 
@@ -51,6 +51,11 @@ final class Round implements AutoCloseable {
       best = Math.min(best, contender.loss());
     }
     rank(field);
+  }
+
+  /** Makes each of these contenders show that it does better than plain noise. */
+  void doubt(List<Contender> contenders) {
+    contenders.forEach(contender -> contender.preferNoise(coarse, rows));
   }
 
   /** Lets the reserves challenge the leader, and converges whichever is best. */
