@@ -1,20 +1,16 @@
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.data.Schema;
 import mercer.exact.Evidence;
-import mercer.frame.Accuracy;
 import mercer.kernel.KernelExpression;
 import mercer.learn.Hyperparameters;
 import mercer.linalg.Matrix;
@@ -31,28 +27,25 @@ import mercer.ml.KernelRidgeRegressor;
 import mercer.ml.NadarayaWatsonModel;
 import mercer.ml.NadarayaWatsonRegressor;
 import mercer.ml.RandomFunctions;
-import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 
 /** Times Mercer on two cores. docs/performance.md describes the cases. */
 @SuppressWarnings("DefaultPackage")
 public final class Benchmark {
   private static final String USAGE =
       """
-      usage: benchmark {gradient|fit|cholesky|distributed|kernels|ridge_search|bayesian_linear} ROWS
+      usage: benchmark {gradient|fit|cholesky|distributed|kernels|ridge_search|bayesian_linear|groups} ROWS
              benchmark {mean|variance|predict|joint|pathwise|nadaraya_watson|distributed_variance} ROWS QUERIES
-             benchmark job TRAIN.csv TEST.csv
+             benchmark job TRAIN.csv TEST.csv [PARAM=VALUE]...
+             benchmark scale ROWS QUERIES [PARAM=VALUE]...
              benchmark sizing [ROWS NODES CORES_PER_NODE]""";
-  private static final int INPUTS = 8;
   private static final String KERNEL = "1 * matern52(length=[1, 1, 1, 1, 1, 1, 1, 1])";
   private static final int DRAWS = 50;
+  private static final int GROUP_ROWS = 100;
   private static final double NOISE = 0.01;
   private static final double WARM_UP_SECONDS = 8;
   private static final Workers CORES = new Workers(2);
@@ -67,9 +60,17 @@ public final class Benchmark {
     } else if (arguments.length == 2 && arguments[0].equals("kernels")) {
       new KernelSpeeds(Integer.parseInt(arguments[1])).print();
       return;
-    } else if (arguments.length == 3 && arguments[0].equals("job")) {
-      result.put("case", "job");
-      job(Path.of(arguments[1]), Path.of(arguments[2]), result);
+    } else if (arguments.length >= 3 && arguments[0].matches("job|scale")) {
+      WholeJob job = new WholeJob(List.of(arguments).subList(3, arguments.length));
+      result.put("case", arguments[0]);
+      result.putAll(
+          arguments[0].equals("job")
+              ? job.run(
+                  Data.frame(Data.readNumbers(Path.of(arguments[1]))),
+                  Data.frame(Data.readNumbers(Path.of(arguments[2]))))
+              : job.run(
+                  Data.large(Long.parseLong(arguments[1]), 0),
+                  Data.large(Long.parseLong(arguments[2]), 1)));
     } else if (arguments.length >= 2) {
       int rows = Integer.parseInt(arguments[1]);
       boolean distributed = arguments[0].startsWith("distributed");
@@ -117,21 +118,22 @@ public final class Benchmark {
       case "gradient" -> gradient(rows);
       case "cholesky" -> cholesky(rows);
       case "fit", "distributed" -> {
-        Dataset<Row> training = frame(sample(rows, 0));
+        Dataset<Row> training = Data.frame(Data.sample(rows, 0));
         yield () -> fixed().setSolver(solver).fit(training).close();
       }
       case "mean", "variance", "distributed_variance" -> {
         GaussianProcessModel model =
             fixed()
                 .setSolver(solver)
-                .fit(frame(sample(rows, 0)))
+                .fit(Data.frame(Data.sample(rows, 0)))
                 .setVarianceCol(name.equals("mean") ? "" : "variance");
-        Dataset<Row> input = frame(sample(queries, 1));
+        Dataset<Row> input = Data.frame(Data.sample(queries, 1));
         yield () -> model.transform(input).write().format("noop").mode("overwrite").save();
       }
       case "joint", "pathwise" -> {
-        RandomFunctions posterior = RandomFunctions.posterior(fixed().fit(frame(sample(rows, 0))));
-        Dataset<Row> input = frame(sample(queries, 1));
+        RandomFunctions posterior =
+            RandomFunctions.posterior(fixed().fit(Data.frame(Data.sample(rows, 0))));
+        Dataset<Row> input = Data.frame(Data.sample(queries, 1));
         yield () ->
             (name.equals("joint")
                     ? posterior.joint(input, DRAWS)
@@ -142,33 +144,51 @@ public final class Benchmark {
                 .save();
       }
       case "ridge_search" -> {
-        Dataset<Row> training = frame(sample(rows, 0));
+        Dataset<Row> training = Data.frame(Data.sample(rows, 0));
         yield () -> new KernelRidgeRegressor().setKernel("rbf()").fit(training);
       }
       case "bayesian_linear" -> {
-        Dataset<Row> training = frame(sample(rows, 0));
+        Dataset<Row> training = Data.frame(Data.sample(rows, 0));
         yield () -> new BayesianLinearRegressor().setBasis("monomials(3)").fit(training);
       }
       case "nadaraya_watson" -> {
         NadarayaWatsonModel model =
-            new NadarayaWatsonRegressor().setBandwidth(0.2).fit(frame(sample(rows, 0)));
-        Dataset<Row> input = frame(sample(queries, 1));
+            new NadarayaWatsonRegressor().setBandwidth(0.2).fit(Data.frame(Data.sample(rows, 0)));
+        Dataset<Row> input = Data.frame(Data.sample(queries, 1));
         yield () -> model.transform(input).write().format("noop").mode("overwrite").save();
       }
-      case "predict" -> {
-        GaussianProcessModel model = fixed().fit(frame(sample(rows, 0)));
-        List<double[]> points = sample(queries, 1);
+      case "groups" -> {
+        Dataset<Row> training =
+            Data.frame(Data.sample(rows, 0))
+                .coalesce(1)
+                .withColumn(
+                    "key",
+                    functions.floor(functions.monotonically_increasing_id().divide(GROUP_ROWS)))
+                .localCheckpoint();
         yield () ->
-            points.forEach(point -> model.predict(Vectors.dense(Arrays.copyOf(point, INPUTS))));
+            new GaussianProcessRegressor()
+                .setKernel("matern52()")
+                .setGroupCol("key")
+                .fit(training)
+                .close();
+      }
+      case "predict" -> {
+        GaussianProcessModel model = fixed().fit(Data.frame(Data.sample(rows, 0)));
+        List<double[]> points = Data.sample(queries, 1);
+        yield () ->
+            points.forEach(
+                point -> model.predict(Vectors.dense(Arrays.copyOf(point, Data.INPUTS))));
       }
       default -> exitWithUsage();
     };
   }
 
   private static Runnable gradient(int rows) {
-    List<double[]> sample = sample(rows, 0);
-    Schema schema = Schema.ofNumbers(IntStream.range(0, INPUTS).mapToObj(i -> "x" + i).toList());
-    Matrix targets = new Matrix(rows, 1, sample.stream().mapToDouble(row -> row[INPUTS]).toArray());
+    List<double[]> sample = Data.sample(rows, 0);
+    Schema schema =
+        Schema.ofNumbers(IntStream.range(0, Data.INPUTS).mapToObj(i -> "x" + i).toList());
+    Matrix targets =
+        new Matrix(rows, 1, sample.stream().mapToDouble(row -> row[Data.INPUTS]).toArray());
     Evidence evidence =
         new Evidence(Observations.of(Inputs.ofRows(schema, sample), targets), MeanFunction.ZERO, 0);
     Hyperparameters at = new Hyperparameters(KernelExpression.bind(KERNEL, schema), NOISE);
@@ -206,28 +226,6 @@ public final class Benchmark {
     return () -> TiledCholesky.factor(source, CORES, done -> {});
   }
 
-  /** A default fit, then means and variances, once, in a session warmed up on other data. */
-  private static void job(Path train, Path test, Map<String, Object> result) throws IOException {
-    Dataset<Row> warmUp = frame(sample(400, 2));
-    accuracy(new GaussianProcessRegressor().fit(warmUp), warmUp);
-    Dataset<Row> training = frame(readNumbers(train));
-    Dataset<Row> queries = frame(readNumbers(test));
-    double spread = training.select(functions.stddev_pop("label")).first().getDouble(0);
-    long start = System.nanoTime();
-    GaussianProcessModel model = new GaussianProcessRegressor().fit(training);
-    double fitSeconds = since(start);
-    Accuracy accuracy = accuracy(model, queries);
-    result.put("rows", model.summary().rows());
-    result.put("seconds", since(start));
-    result.put("fit_seconds", fitSeconds);
-    result.put("rmse", accuracy.rmse() / spread);
-    result.put("cover95", accuracy.coverage95());
-  }
-
-  private static Accuracy accuracy(GaussianProcessModel model, Dataset<Row> queries) {
-    return Accuracy.of(model.transform(queries), "label", "prediction", "variance", true);
-  }
-
   private static GaussianProcessRegressor fixed() {
     return new GaussianProcessRegressor()
         .setKernel(KERNEL)
@@ -236,52 +234,13 @@ public final class Benchmark {
         .setMaxIter(0);
   }
 
-  /** Uniform inputs followed by the label, Σ sin(3 x) plus noise. */
-  private static List<double[]> sample(int rows, long seed) {
-    Random random = new Random(seed);
-    List<double[]> sample = new ArrayList<>();
-    for (int index = 0; index < rows; index++) {
-      double[] row = Arrays.copyOf(random.doubles(INPUTS).toArray(), INPUTS + 1);
-      row[INPUTS] =
-          Arrays.stream(row).map(x -> Math.sin(3 * x)).sum() + 0.1 * random.nextGaussian();
-      sample.add(row);
-    }
-    return sample;
-  }
-
-  private static List<double[]> readNumbers(Path csv) throws IOException {
-    return Files.readAllLines(csv).stream()
-        .skip(1)
-        .map(line -> Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray())
-        .toList();
-  }
-
-  /** The rows, cached; the last number of each is its label. */
-  private static Dataset<Row> frame(List<double[]> rows) {
-    SparkSession spark = Sessions.current();
-    Dataset<Row> frame =
-        spark.createDataFrame(
-            rows.stream()
-                .map(
-                    row ->
-                        RowFactory.create(
-                            Vectors.dense(Arrays.copyOf(row, row.length - 1)), row[row.length - 1]))
-                .toList(),
-            new StructType()
-                .add("features", SQLDataTypes.VectorType())
-                .add("label", DataTypes.DoubleType));
-    Dataset<Row> cached = frame.localCheckpoint().cache();
-    cached.count();
-    return cached;
-  }
-
   private static double seconds(Runnable work) {
     long start = System.nanoTime();
     work.run();
     return since(start);
   }
 
-  private static double since(long start) {
+  static double since(long start) {
     return Math.round((System.nanoTime() - start) / 1e5) / 1e4;
   }
 

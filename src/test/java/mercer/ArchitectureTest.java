@@ -15,8 +15,8 @@ class ArchitectureTest {
 
   private static final List<String> TOP_DOWN =
       List.of(
-          "cli", "ml", "frame", "store", "cluster", "methods", "exact", "learn", "kernel", "spi",
-          "data", "linalg");
+          "cli", "ml", "frame", "store", "cluster", "methods", "approx", "exact", "learn", "kernel",
+          "spi", "data", "linalg");
 
   private static String[] packages(List<String> names) {
     return names.stream().map(name -> "mercer." + name + "..").toArray(String[]::new);

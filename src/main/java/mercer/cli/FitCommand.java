@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mercer.frame.Columns;
 import mercer.learn.Learner;
+import mercer.ml.ApproximationSummary;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.MercerModel;
 import org.apache.spark.ml.Estimator;
@@ -111,6 +112,12 @@ final class FitCommand extends SparkCommand {
       results.put("inputs", describeInputs(fitted));
       if (fitted instanceof GaussianProcessModel process) {
         results.put("learning", process.summary().stopReason());
+        ApproximationSummary approximation = process.summary().approximation();
+        if (approximation != null) {
+          // The log has had the trials.
+          results.remove("approximation");
+          results.put("solver", process.summary().solver() + " (" + approximation.size() + ")");
+        }
       }
     }
     return results;
@@ -136,7 +143,7 @@ final class FitCommand extends SparkCommand {
     List<String> header = table.header();
     String target = table.column(label, "--label");
     List<String> others = new ArrayList<>(List.of(target));
-    for (String param : List.of("weightCol", "noiseCol", "priorMeanCol")) {
+    for (String param : List.of("weightCol", "noiseCol", "priorMeanCol", "groupCol")) {
       if (!params.getOrDefault(param, "").isEmpty()) {
         others.add(Columns.resolve(header, params.getOrDefault(param, ""), "--set " + param));
       }
@@ -145,7 +152,10 @@ final class FitCommand extends SparkCommand {
     estimator.set("labelCol", target);
     estimator.set("featuresCols", inputs.toArray(String[]::new));
     List<String> used = Stream.concat(inputs.stream(), others.stream()).distinct().toList();
-    List<String> textual = table.textual(inputs);
+    List<String> textual = new ArrayList<>(table.textual(inputs));
+    if (!params.getOrDefault("groupCol", "").isEmpty()) {
+      textual.add(others.get(others.size() - 1));
+    }
     return table
         .read(
             used.stream().filter(name -> !textual.contains(name)).toList(),

@@ -75,9 +75,11 @@ record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, St
     List<String> types = model.inputTypes();
     List<String> names = several.length == types.size() ? List.of(several) : model.inputs();
     List<String> textual =
-        IntStream.range(0, types.size())
-            .filter(i -> types.get(i).equals("text"))
-            .mapToObj(names::get)
+        Stream.concat(
+                IntStream.range(0, types.size())
+                    .filter(i -> types.get(i).equals("text"))
+                    .mapToObj(names::get),
+                Stream.of(param("groupCol")))
             .toList();
     wanted.removeAll(textual);
     return table.read(

@@ -92,7 +92,9 @@ abstract class SparkCommand implements Callable<Integer> {
     }
     // Columns such as T and t are different inputs. Mercer itself forgives case where it is clear.
     return conf.setIfMissing("spark.sql.caseSensitive", "true")
-        .setIfMissing("spark.ui.showConsoleProgress", "false");
+        .setIfMissing("spark.ui.showConsoleProgress", "false")
+        // An output keeps the order of its input.
+        .set("spark.mercer.shuffleQueries", "false");
   }
 
   private void print(Map<String, Object> results) throws IOException {

@@ -6,7 +6,7 @@ import org.slf4j.LoggerFactory;
 
 /** Logs the status of long work every few seconds. Short work logs nothing. */
 public final class Progress {
-  private static final Logger LOG = LoggerFactory.getLogger("mercer.progress");
+  public static final Logger LOG = LoggerFactory.getLogger("mercer.progress");
   private static final long REPORT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   private long lastReport = System.nanoTime();

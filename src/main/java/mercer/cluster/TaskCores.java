@@ -22,6 +22,11 @@ public record TaskCores(int cores, boolean shared) implements Serializable {
     return context.getConf().getInt("spark.task.cpus", 1);
   }
 
+  /** Threads for a task among tasks of very uneven size: in local mode, whichever are idle. */
+  public Workers idle() {
+    return new Workers(cores);
+  }
+
   /** The running task's threads. A local stage with few tasks still uses every core. */
   public Workers workers() {
     TaskContext task = TaskContext.get();

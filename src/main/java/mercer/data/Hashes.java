@@ -23,6 +23,11 @@ public final class Hashes {
     return text.chars().asLongStream().reduce(text.length(), Hashes::combine);
   }
 
+  /** A digest as a number from 0 to 1, less than 1. */
+  public static double uniform(long digest) {
+    return (digest >>> 11) * 0x1p-53;
+  }
+
   public static long[] ofEach(List<String> texts) {
     return texts.stream().mapToLong(Hashes::of).toArray();
   }

@@ -3,6 +3,8 @@ package mercer.data;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** An immutable batch of rows, stored as one column for each field of the schema. */
 public record Inputs(Schema schema, List<Column> columns) implements Serializable {
@@ -37,6 +39,20 @@ public record Inputs(Schema schema, List<Column> columns) implements Serializabl
       }
     }
     return new Inputs(schema, columns);
+  }
+
+  /** The rows of one or more batches, in order. */
+  public static Inputs concat(List<Inputs> parts) {
+    Schema schema = parts.get(0).schema;
+    IntFunction<Column> join =
+        input ->
+            schema.type(input).isNumeric()
+                ? Numbers.concat(parts.stream().map(part -> part.numbers(input)).toList())
+                : new Symbols(
+                    parts.stream().flatMap(part -> part.symbols(input).values().stream()).toList());
+    return parts.size() == 1
+        ? parts.get(0)
+        : new Inputs(schema, IntStream.range(0, schema.size()).mapToObj(join).toList());
   }
 
   public int rows() {

@@ -73,12 +73,26 @@ public record MeanBasis(List<List<Factor>> terms) implements Serializable {
 
   /** What ordinary least squares on this basis leaves of the targets. */
   public Matrix residuals(Inputs batch, Matrix targets) {
+    return residuals(batch, targets, leastSquares(batch, targets));
+  }
+
+  /** What the trend with these coefficients leaves of the targets. */
+  public Matrix residuals(Inputs batch, Matrix targets, Matrix coefficients) {
+    double[] left = targets.values().clone();
+    Vectors.addScaled(-1, at(batch).times(coefficients).values(), left, 0, left.length);
+    return new Matrix(targets.rows(), targets.columns(), left);
+  }
+
+  /** The coefficients of ordinary least squares, with a column for each target. */
+  public Matrix leastSquares(Inputs batch, Matrix targets) {
     try (Scratch scratch = new Scratch()) {
       Panel basis = scratch.copyOf(at(batch));
-      Panel residuals = scratch.copyOf(targets);
-      Dense.orthonormalise(basis, scratch.panel(size(), size()));
-      Dense.project(basis, residuals, scratch.panel(size(), targets.columns()));
-      return residuals.toMatrix();
+      Panel root = scratch.panel(size(), size());
+      Panel coefficients = scratch.panel(size(), targets.columns());
+      Dense.orthonormalise(basis, root);
+      Dense.project(basis, scratch.copyOf(targets), coefficients);
+      Dense.SERIAL.solve(root.transpose(), coefficients);
+      return coefficients.toMatrix();
     }
   }
 

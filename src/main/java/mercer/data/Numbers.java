@@ -1,6 +1,8 @@
 package mercer.data;
 
 import java.util.Arrays;
+import java.util.List;
+import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
 
 /** A column of finite numbers. */
@@ -12,6 +14,12 @@ public final class Numbers implements Column {
   /** Takes ownership of {@code values}. */
   public Numbers(double[] values) {
     this.values = values;
+  }
+
+  /** The values of one or more columns, in order. */
+  public static Numbers concat(List<Numbers> parts) {
+    return new Numbers(
+        Matrix.stack(parts.stream().map(part -> Matrix.ofColumn(part.values)).toList()).values());
   }
 
   /** The backing array, which must not be written to. */
@@ -64,7 +72,9 @@ public final class Numbers implements Column {
   @Override
   public Numbers select(int[] rows) {
     double[] selected = new double[rows.length];
-    Arrays.setAll(selected, i -> values[rows[i]]);
+    for (int i = 0; i < rows.length; i++) {
+      selected[i] = values[rows[i]];
+    }
     return new Numbers(selected);
   }
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,28 @@ public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Nu
     Arrays.fill(ones, 1);
     return new Observations(
         inputs, targets, new Numbers(new double[inputs.rows()]), new Numbers(ones));
+  }
+
+  /** The rows of one or more batches, in order. */
+  public static Observations concat(List<Observations> parts) {
+    return new Observations(
+        Inputs.concat(parts.stream().map(Observations::inputs).toList()),
+        Matrix.stack(parts.stream().map(Observations::targets).toList()),
+        Numbers.concat(parts.stream().map(Observations::knownNoise).toList()),
+        Numbers.concat(parts.stream().map(Observations::weights).toList()));
+  }
+
+  public Observations withTargets(Matrix others) {
+    return new Observations(inputs, others, knownNoise, weights);
+  }
+
+  /** Roughly the memory that the rows take. */
+  public long bytes() {
+    return (long) Double.BYTES * rows() * (inputs.schema().size() + targets.columns() + 2)
+        + inputs.schema().where(type -> !type.isNumeric()).stream()
+            .flatMap(input -> inputs.symbols(input).values().stream())
+            .mapToLong(Symbol::bytes)
+            .sum();
   }
 
   public int rows() {
@@ -84,22 +107,26 @@ public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Nu
 
   /** The indices of the rows in {@link #shuffled}. */
   public int[] order(long seed) {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, rows()).boxed().toList());
+    order.sort(byContent());
+    Collections.shuffle(order, new Random(seed));
+    return order.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** A total order of the rows by their values. */
+  public Comparator<Integer> byContent() {
     List<Column> keys = new ArrayList<>(inputs.columns());
     for (int output = 0; output < targets.columns(); output++) {
       keys.add(new Numbers(targets.column(output)));
     }
     keys.add(knownNoise);
     keys.add(weights);
-    List<Integer> order = new ArrayList<>(IntStream.range(0, rows()).boxed().toList());
-    order.sort(
-        (row, other) -> {
-          int sign = 0;
-          for (int key = 0; sign == 0 && key < keys.size(); key++) {
-            sign = keys.get(key).compare(row, other);
-          }
-          return sign;
-        });
-    Collections.shuffle(order, new Random(seed));
-    return order.stream().mapToInt(Integer::intValue).toArray();
+    return (row, other) -> {
+      int sign = 0;
+      for (int key = 0; sign == 0 && key < keys.size(); key++) {
+        sign = keys.get(key).compare(row, other);
+      }
+      return sign;
+    };
   }
 }

@@ -12,8 +12,10 @@ import mercer.linalg.Matrix;
 import mercer.linalg.NotPositiveDefiniteException;
 import mercer.linalg.Panel;
 import mercer.linalg.Scratch;
+import mercer.linalg.TiledCholesky;
 import mercer.linalg.Tiling;
 import mercer.linalg.Vectors;
+import mercer.linalg.Workers;
 
 /**
  * The exact solution, wherever its factor is made and kept.
@@ -23,6 +25,13 @@ import mercer.linalg.Vectors;
 public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser) {
   /** A fit, and the factor that was made on the way to it. */
   public record Solution(ExactFit fit, Factor factor) {}
+
+  /** For this many rows, on threads of this process. */
+  public static ExactSolver local(int rows, Workers workers) {
+    return new ExactSolver(
+        Tiling.forFactor(rows),
+        covariance -> TiledCholesky.factor(covariance, workers, done -> {}));
+  }
 
   /** Factors all rows once, with the least jitter that works. */
   public Solution solve(Observations rows, Hyperparameters hyperparameters, MeanFunction mean) {

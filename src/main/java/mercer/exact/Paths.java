@@ -37,7 +37,7 @@ public record Paths(RandomFeatures prior, @Nullable Posterior update) implements
         gaps.set(row, draw, rows.targets().get(row, 0) - observed);
       }
     }
-    Observations shifted = new Observations(rows.inputs(), gaps, rows.knownNoise(), rows.weights());
+    Observations shifted = rows.withTargets(gaps);
     return new Paths(
         prior,
         ExactSolver.condition(shifted, fit.hyperparameters(), fit.basis(), fit.jitter(), factor)

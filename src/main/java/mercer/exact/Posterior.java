@@ -35,7 +35,7 @@ public final class Posterior implements Serializable {
    * @param means a row for each query and a column for each output
    * @param latentVariances one column, or none if no whitening was given
    */
-  public record Scores(Matrix means, Matrix latentVariances) {}
+  public record Scores(Matrix means, Matrix latentVariances) implements Serializable {}
 
   public Posterior(
       Kernel kernel, Inputs training, Matrix duals, MeanBasis basis, Matrix coefficients) {

@@ -7,7 +7,6 @@ import mercer.linalg.Factor;
 import mercer.linalg.Matrix;
 import mercer.linalg.Panel;
 import mercer.linalg.Scratch;
-import mercer.linalg.Vectors;
 import mercer.linalg.Workers;
 
 /** What only variances need: the factor L of the training covariance, and L⁻¹ times the basis. */
@@ -22,9 +21,9 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
     double[] uncertain;
     try (Scratch scratch = new Scratch()) {
       factor.solve(cross);
-      uncertain = squaredNorms(trendGaps(scratch, cross, terms));
+      uncertain = trendGaps(scratch, cross, terms).squaredNorms();
     }
-    double[] explained = squaredNorms(cross);
+    double[] explained = cross.squaredNorms();
 
     double[] variances = new double[prior.length];
     for (int query = 0; query < prior.length; query++) {
@@ -71,15 +70,5 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
       Dense.multiply(-1, scratch.copyOf(basis.orthonormal()).transpose(), solved, 1, gaps);
     }
     return gaps;
-  }
-
-  private static double[] squaredNorms(Panel panel) {
-    double[] norms = new double[panel.columns()];
-    double[] column = new double[panel.rows()];
-    for (int j = 0; j < norms.length; j++) {
-      panel.read(0, j, column, 0, column.length);
-      norms[j] = Vectors.dot(column, 0, column, 0, column.length);
-    }
-    return norms;
   }
 }

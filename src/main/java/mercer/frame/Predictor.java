@@ -3,6 +3,7 @@ package mercer.frame;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
 import mercer.data.Inputs;
 import mercer.linalg.Matrix;
 
@@ -11,14 +12,15 @@ public interface Predictor extends Serializable {
   /**
    * Results, with a row for each query.
    *
+   * @param means NaN for a row whose group has no model
    * @param latentVariances no columns if this predictor computes the mean alone
-   * @param noise what a new observation adds to the latent variance
+   * @param noise what a new observation at each row adds to the latent variance
    * @param others the outputs that do not follow from those
    */
   record Predictions(
-      Matrix means, Matrix latentVariances, double noise, Map<Output, Matrix> others) {
+      Matrix means, Matrix latentVariances, IntToDoubleFunction noise, Map<Output, Matrix> others) {
     public Predictions(Matrix means, Matrix latentVariances, double noise) {
-      this(means, latentVariances, noise, Map.of());
+      this(means, latentVariances, row -> noise, Map.of());
     }
 
     public static Predictions ofMeans(Matrix means) {

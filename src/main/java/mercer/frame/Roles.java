@@ -12,4 +12,5 @@ public record Roles(
     List<String> features,
     String priorMean,
     String noise,
+    String group,
     InvalidRows invalidRows) {}

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import mercer.data.InputType;
 import mercer.data.Numbers;
 import mercer.data.Schema;
 import org.apache.spark.sql.Column;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Appends the outputs of a model that every task can hold.
+ * Appends the outputs of a model that every task can reach.
  *
  * @param outputs the name of each wanted column, in order
  */
@@ -50,8 +51,14 @@ public record Scorer(Roles roles, Map<Output, String> outputs) {
         (output, name) ->
             columns.add(
                 new ScoreFunction(scoring, predictors.apply(output), output).on(values).as(name)));
-    Dataset<Row> rows = roles.invalidRows() == InvalidRows.SKIP ? selection.complete(frame) : frame;
-    return BatchingRule.prepare(rows).select(columns.toArray(Column[]::new));
+    boolean skip = roles.invalidRows() == InvalidRows.SKIP;
+    Dataset<Row> scored =
+        BatchingRule.prepare(skip ? selection.complete(frame) : frame)
+            .select(columns.toArray(Column[]::new));
+    // Only the lookup tells which keys have a model.
+    return skip && scoring.grouped() && !outputs.isEmpty()
+        ? scored.where(Columns.named(outputs.values().iterator().next()).isNotNull())
+        : scored;
   }
 
   /**
@@ -100,8 +107,16 @@ public record Scorer(Roles roles, Map<Output, String> outputs) {
     Extra priorMean = selection.add(roles.priorMean(), "priorMeanCol", true);
     boolean noisy = outputs.containsKey(Output.VARIANCE) && Columns.exists(schema, roles.noise());
     Extra noise = selection.add(noisy ? roles.noise() : "", "noiseCol", false);
-    return new Scoring(
-        selection.reader(widths(selection, inputs, fitted), inputs), inputs, priorMean, noise);
+    List<Integer> widths = widths(selection, inputs, fitted);
+    List<Schema.Field> fields = new ArrayList<>(inputs.fields());
+    boolean grouped = !roles.group().isEmpty();
+    if (grouped) {
+      selection.addKey(roles.group());
+      widths.add(1);
+      fields.add(new Schema.Field(roles.group(), InputType.TEXT));
+    }
+    Schema read = new Schema(fields);
+    return new Scoring(selection.reader(widths, read), read, priorMean, noise, grouped);
   }
 
   /** The widths to insist on. The inputs may come in other columns than they did at the fit. */

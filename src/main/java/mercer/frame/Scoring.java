@@ -10,7 +10,7 @@ import org.apache.spark.ml.linalg.DenseVector;
 import org.jspecify.annotations.Nullable;
 
 /** How one {@code transform} turns the rows of its {@link Selection} into outputs. */
-record Scoring(RowReader reader, Schema inputs, Extra priorMean, Extra noise)
+record Scoring(RowReader reader, Schema inputs, Extra priorMean, Extra noise, boolean grouped)
     implements Serializable {
 
   /** For each row that the reader gave, the outputs in order; nulls where it gave none. */
@@ -29,7 +29,8 @@ record Scoring(RowReader reader, Schema inputs, Extra priorMean, Extra noise)
     for (Values row : rows) {
       @Nullable Object[] values = new Object[outputs.size()];
       if (row != null && predictions != null) {
-        for (int k = 0; k < values.length; k++) {
+        boolean known = !(grouped && Double.isNaN(predictions.means().get(index, 0)));
+        for (int k = 0; known && k < values.length; k++) {
           values[k] = value(outputs.get(k), predictions, index, row);
         }
         index++;
@@ -55,7 +56,9 @@ record Scoring(RowReader reader, Schema inputs, Extra priorMean, Extra noise)
       case QUANTILES, DENSITY, RAW, PROBABILITY -> vector(predictions.other(output), index, 0);
       case LATENT_VARIANCE -> predictions.latentVariances().get(index, 0);
       case VARIANCE ->
-          predictions.latentVariances().get(index, 0) + predictions.noise() + noise.of(row, 0);
+          predictions.latentVariances().get(index, 0)
+              + predictions.noise().applyAsDouble(index)
+              + noise.of(row, 0);
     };
   }
 }

@@ -43,6 +43,11 @@ final class Selection {
     return new Extra(extras.size() - 1);
   }
 
+  /** Also reads the key of a group, as a last input of text. */
+  void addKey(String name) {
+    features.add(Keys.column(schema, name));
+  }
+
   List<SourceColumn> features() {
     return features;
   }

@@ -154,7 +154,7 @@ record SourceColumn(StructField field, Column value, InputType type) {
         "numbers, dates, strings, arrays of numbers or strings, ml.linalg vectors, or graphs as struct<labels: array<string>, edges: array<array<int>>>");
   }
 
-  private static IllegalArgumentException wrongType(StructField field, String role, String wanted) {
+  static IllegalArgumentException wrongType(StructField field, String role, String wanted) {
     return new IllegalArgumentException(
         "%s: column '%s' has type %s, but must hold %s; convert it or leave it out"
             .formatted(role, field.name(), field.dataType().simpleString(), wanted));

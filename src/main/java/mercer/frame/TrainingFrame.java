@@ -1,6 +1,7 @@
 package mercer.frame;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import mercer.cluster.Sums;
 import mercer.data.InputType;
 import mercer.data.Observations;
 import mercer.data.Schema;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -142,11 +144,44 @@ public final class TrainingFrame {
         merge);
   }
 
-  private Dataset<Row> values(Dataset<Row> frame) {
+  /** All rows in small batches, where they lie. */
+  public JavaRDD<Observations> batches(Dataset<Row> frame, Layout layout) {
+    BatchReader reader = reader(layout);
+    return values(frame).javaRDD().mapPartitions(rows -> reader.batches(rows, reader.batchRows()));
+  }
+
+  /**
+   * The rows of each key, shuffled to this many tasks; a group is cut short beyond {@code
+   * maxBytes}.
+   */
+  public JavaRDD<Group> groups(
+      Dataset<Row> frame, Layout layout, String keyName, int tasks, long maxBytes) {
+    checkIsTable(frame);
+    List<Column> columns = new ArrayList<>(List.of(selection.values()));
+    columns.add(Keys.text(frame.schema(), keyName).as("key"));
+    return frame
+        .select(columns.toArray(Column[]::new))
+        .repartition(tasks, functions.col("key"))
+        .sortWithinPartitions("key")
+        .javaRDD()
+        .mapPartitions(new GroupReader(reader(layout), keyName, maxBytes)::groups);
+  }
+
+  /** The error for rows that were all dropped. */
+  public static IllegalArgumentException noRows() {
+    return new IllegalArgumentException(
+        "There are no rows to fit: the input is empty, or each row has a missing value or a weight of 0");
+  }
+
+  private static void checkIsTable(Dataset<Row> frame) {
     if (frame.isStreaming()) {
       throw new IllegalArgumentException(
           "A stream cannot be fitted, nor read for the size of its vectors; fit a table, then score the stream");
     }
+  }
+
+  private Dataset<Row> values(Dataset<Row> frame) {
+    checkIsTable(frame);
     return (invalidRows == InvalidRows.ERROR ? frame : selection.complete(frame))
         .select(selection.values());
   }

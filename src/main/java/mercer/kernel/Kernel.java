@@ -4,7 +4,9 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.Random;
+import java.util.function.ToDoubleFunction;
 import mercer.data.Inputs;
+import mercer.data.Schema;
 
 /** An immutable covariance function, bound to a schema, with a value for every parameter. */
 public interface Kernel extends Serializable {
@@ -49,6 +51,29 @@ public interface Kernel extends Serializable {
                           default -> p.value();
                         })
             .iterator());
+  }
+
+  /** For each input, the inverse of its shortest length, or 0 if it has none. */
+  default double[] inverseLengths(Schema schema) {
+    return largest(
+        schema,
+        p ->
+            switch (p.role()) {
+              case LENGTH -> 1 / p.value();
+              case RATE -> p.value();
+              default -> 0;
+            });
+  }
+
+  /** For each input, the largest measure of the parameters that bear on it, or 0. */
+  default double[] largest(Schema schema, ToDoubleFunction<Parameter> measure) {
+    double[] largest = new double[schema.size()];
+    for (Parameter parameter : parameters()) {
+      for (int input : parameter.inputs()) {
+        largest[input] = Math.max(largest[input], measure.applyAsDouble(parameter));
+      }
+    }
+    return largest;
   }
 
   /** A prepared batch. The {@code right} of each method comes from the same kernel. */

@@ -1,9 +1,13 @@
 package mercer.learn;
 
+import java.util.function.Supplier;
+
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.kernel.Kernel;
@@ -11,6 +15,7 @@ import mercer.kernel.PreparedInputs;
 import mercer.linalg.Jitter;
 import mercer.linalg.Scratch;
 import mercer.linalg.Vectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses a kernel and its hyperparameters by maximum posterior density. All candidates go through
@@ -43,9 +48,22 @@ public record Learner(
       MeanFunction mean, Noise noise, int maxIter, double tolerance, boolean learnsVariances) {}
 
   /** The outcome. */
-  public record Learned(Hyperparameters hyperparameters, LearningReport report) {}
+  public record Learned(Hyperparameters hyperparameters, LearningReport report)
+      implements Serializable {}
 
-  /** Loads the BLAS and the optimiser, which the first fit would otherwise wait for. */
+  /** The terms of an objective, and the rows whose likelihood they are. */
+  public record Terms(List<BlockObjective> blocks, int rows) {}
+
+  /** Draws terms from all rows. */
+public interface Whole {
+/** Terms in the space of the best kernel so far; several times as many if {@code many}. */
+Terms terms(Kernel leader, boolean many);
+}
+
+/** The last stage, which may call on the reserves. */
+private interface Finish { Learned run(List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves); }
+
+/** Loads the BLAS and the optimiser, which the first fit would otherwise wait for. */
   public static void loadLibraries() {
     try (Scratch scratch = new Scratch()) {
       scratch.panel(1, 1);
@@ -55,55 +73,62 @@ public record Learner(
 
   /** Learns; with nothing to learn, returns the first candidate as it is. */
   public Learned learn(Candidates candidates) {
-    LabelScale scale = LabelScale.of(rows, settings.mean());
-    List<SearchSpace> spaces =
-        settings.maxIter() == 0 ? List.of() : spaces(candidates.kernels(), scale);
-    if (spaces.isEmpty() || spaces.get(0).size() == 0) {
-      return new Learned(
-          new Hyperparameters(
-              candidates.kernels().get(0), SearchSpace.startingNoise(settings.noise(), scale)),
-          new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0));
-    }
-    List<Contender> field = new ArrayList<>();
-    spaces.forEach(space -> field.add(new Contender(space, settings.maxIter())));
-    List<Stage> stages =
-        Stage.plan(rows.rows(), (int) settings.mean().terms(rows.inputs().schema()));
-    int last = stages.size() - 1;
-    for (int index = 0; index < last; index++) {
-      try (Round round = round(stages, index, field.get(0))) {
-        round.explore(field, index == 0);
-        // Weak signal is expected to look like noise in a sample, so that stage is spared.
-        if (stages.get(index).kind() == Stage.Kind.SMALL_BLOCKS) {
-          round.doubt(field);
-        }
-      }
-    }
-    try (Round round = round(stages, last, field.get(0))) {
-      // Every optimum needs one search for a better one among nearby rows, where it is cheapest.
-      if (stages.size() < 3) {
-        round.explore(field, last == 0);
-      } else {
-        round.race(field);
-      }
-      // A rough kernel can explain any noise away, so the smooth ones have to agree.
-      boolean noiseFree = field.stream().allMatch(Contender::isNoiseFree);
-      return decide(
-          round,
-          stages.get(last),
-          field,
-          spaces(noiseFree ? candidates.ifNoiseFree() : List.of(), scale));
-    }
-  }
+return search(candidates, this::finish);
+}
 
-  private Learned decide(
-      Round round, Stage stage, List<Contender> field, List<SearchSpace> reserves) {
-    boolean exact = stage.kind() == Stage.Kind.EXACT;
-    Contender winner =
-        round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves);
-    if (exact) {
-      round.doubt(List.of(winner));
-    }
-    return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
+/** The same where the rows are a sample, and the last stages are on terms from all rows. */
+public Learned learn(Candidates candidates, Whole whole) {
+return search(candidates, (stages, field, reserves) -> finish(whole, stages, field, reserves));
+}
+
+private Learned search(Candidates candidates, Finish finish) {
+LabelScale scale = LabelScale.of(rows, settings.mean());
+List<SearchSpace> spaces = settings.maxIter() == 0 ? List.of() : spaces(candidates.kernels(), scale);
+if (spaces.isEmpty() || spaces.get(0).size() == 0) {
+return new Learned(new Hyperparameters(candidates.kernels().get(0), SearchSpace.startingNoise(settings.noise(), scale)), new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0));
+}
+List<Contender> field = new ArrayList<>();
+spaces.forEach(space -> field.add(new Contender(space, settings.maxIter())));
+List<Stage> stages = Stage.plan(rows.rows(), (int) settings.mean().terms(rows.inputs().schema()));
+for (int index = 0; index < stages.size() - 1; index++) {
+try (Round round = round(stages, index, terms(stages.get(index), leader(field)), false)) {
+round.explore(field, index == 0);
+// Weak signal is expected to look like noise in a sample, so that stage is spared.
+if (stages.get(index).kind() == Stage.Kind.SMALL_BLOCKS) { round.doubt(field); }
+} }
+// A rough kernel can explain any noise away, so the smooth ones have to agree.
+return finish.run(stages, field, () -> spaces(field.stream().allMatch(Contender::isNoiseFree) ? candidates.ifNoiseFree() : List.of(), scale));
+}
+
+private Learned finish(List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves) {
+int last = stages.size() - 1;
+Stage stage = stages.get(last);
+boolean exact = stage.kind() == Stage.Kind.EXACT;
+// The optimum of blocks is only near the true one, so there is no use in pinning it down.
+try (Round round = round(stages, last, terms(stage, leader(field)), exact)) {
+// Every optimum needs one search for a better one among nearby rows, where it is cheapest.
+if (stages.size() < 3) { round.explore(field, last == 0); } else { round.race(field); }
+Contender winner = round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
+if (exact) { round.doubt(List.of(winner)); }
+return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
+} }
+
+/** Long lengths rest on few rows, so the winner is taken all the way to its optimum. */
+private Learned finish(Whole whole, List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves) {
+int last = stages.size() - 1;
+Contender winner;
+try (Round round = round(stages, last, whole.terms(leader(field), false), false)) {
+round.race(field);
+winner = round.refine(field.get(0), reserves.get());
+}
+try (Round round = round(stages, last, whole.terms(winner.hyperparameters().kernel(), true), true)) {
+round.race(new ArrayList<>(List.of(winner)));
+round.refine(winner, List.of());
+return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
+} }
+
+private static Kernel leader(List<Contender> field) {
+    return field.get(0).hyperparameters().kernel();
   }
 
   /**
@@ -118,8 +143,7 @@ public record Learner(
       return leader;
     }
     backend.report("learning: comparing the best kernels on larger blocks");
-    List<BlockObjective> parts =
-        parts(stage.blocks(rows.inputs(), leader.hyperparameters().kernel()));
+    List<BlockObjective> parts = terms(stage, leader(field)).blocks();
     double[][] values = new double[finalists.size()][parts.size()];
     backend
         .workers()
@@ -142,28 +166,27 @@ public record Learner(
     return kernels.stream().map(kernel -> new SearchSpace(kernel, rows, scale, settings)).toList();
   }
 
-  private Round round(List<Stage> stages, int index, Contender leader) {
-    Stage stage = stages.get(index);
-    List<int[]> blocks = stage.blocks(rows.inputs(), leader.hyperparameters().kernel());
-    int count = blocks.stream().mapToInt(block -> block.length).sum();
+  private Round round(List<Stage> stages, int index, Terms terms, boolean precise) {
     String status =
         "learning, stage %d of %d, on %d rows: evaluation "
-            .formatted(index + 1, stages.size(), count);
-    boolean large = stage.kind() == Stage.Kind.LARGE_BLOCKS;
+            .formatted(index + 1, stages.size(), terms.rows());
+    boolean large = stages.get(index).kind() == Stage.Kind.LARGE_BLOCKS;
     Objective objective =
-        large ? backend.spread(parts(blocks)) : Objective.local(parts(blocks), backend.workers());
+        large ? backend.spread(terms.blocks()) : Objective.local(terms.blocks(), backend.workers());
     return new Round(
         objective,
-        count,
-        blocks.size(),
-        settings.tolerance(),
+        terms.rows(),
+        terms.blocks().size(), settings.tolerance(), precise,
         done -> backend.report(status + done));
   }
 
-  private List<BlockObjective> parts(List<int[]> blocks) {
-    return blocks.stream()
-        .map(block -> likelihood.of(rows.select(block), settings.mean(), NOISE_FLOOR))
-        .toList();
+  private Terms terms(Stage stage, Kernel leader) {
+    List<int[]> blocks = stage.blocks(rows.inputs(), leader);
+    return new Terms(
+        blocks.stream()
+            .map(block -> likelihood.of(rows.select(block), settings.mean(), NOISE_FLOOR))
+            .toList(),
+        blocks.stream().mapToInt(block -> block.length).sum());
   }
 
   /** Learned noise keeps the floor that it was learned with; fixed noise stays as it was given. */

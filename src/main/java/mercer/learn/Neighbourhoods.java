@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.data.Numbers;
 import mercer.kernel.Kernel;
-import mercer.kernel.Parameter;
 import mercer.kernel.PreparedInputs;
 import mercer.linalg.Matrix;
 
@@ -27,16 +26,7 @@ final class Neighbourhoods {
   private Neighbourhoods(Inputs inputs, Kernel kernel) {
     this.inputs = inputs;
     this.kernel = kernel;
-    inverseLengths = new double[inputs.schema().size()];
-    for (Parameter parameter : kernel.parameters()) {
-      boolean rate = parameter.role() == Parameter.Role.RATE;
-      if (rate || parameter.role() == Parameter.Role.LENGTH) {
-        for (int input : parameter.inputs()) {
-          inverseLengths[input] =
-              Math.max(inverseLengths[input], rate ? parameter.value() : 1 / parameter.value());
-        }
-      }
-    }
+    inverseLengths = kernel.inverseLengths(inputs.schema());
   }
 
   /**

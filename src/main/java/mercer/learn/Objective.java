@@ -14,11 +14,5 @@ public interface Objective extends AutoCloseable {
 
   /** The sum on this process's threads. */
   static Objective local(List<BlockObjective> blocks, Workers workers) {
-    return at -> {
-      Evaluation[] parts = new Evaluation[blocks.size()];
-      workers.forEach(
-          parts.length, block -> parts[block] = blocks.get(block).evaluate(at, workers));
-      return Evaluation.sum(Arrays.asList(parts));
-    };
-  }
+    return at -> new BlockObjective.Sum(blocks).evaluate(at, workers); }
 }

@@ -21,12 +21,11 @@ final class Round implements AutoCloseable {
   private final IntConsumer progress;
   private int evaluations;
 
-  Round(Objective objective, int rows, int blocks, double tolerance, IntConsumer progress) {
+  Round(Objective objective, int rows, int blocks, double tolerance, boolean precise, IntConsumer progress) {
     this.objective = objective;
     this.rows = rows;
     this.blocks = blocks;
-    // The optimum of blocks is only near the true one, so there is no use in pinning it down.
-    this.fine = blocks == 1 ? tolerance : COARSE * tolerance;
+    this.fine = precise ? tolerance : COARSE * tolerance;
     this.coarse = COARSE * tolerance;
     this.progress = progress;
   }

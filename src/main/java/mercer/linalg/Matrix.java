@@ -2,6 +2,7 @@ package mercer.linalg;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -34,6 +35,19 @@ public final class Matrix implements Serializable {
   /** One column; it takes ownership of {@code values}. */
   public static Matrix ofColumn(double[] values) {
     return new Matrix(values.length, 1, values);
+  }
+
+  /** One or more matrices of the same width, each below the one before. */
+  public static Matrix stack(List<Matrix> parts) {
+    Matrix whole = new Matrix(parts.stream().mapToInt(Matrix::rows).sum(), parts.get(0).columns);
+    int top = 0;
+    for (Matrix part : parts) {
+      for (int j = 0; j < whole.columns; j++) {
+        System.arraycopy(part.values, j * part.rows, whole.values, j * whole.rows + top, part.rows);
+      }
+      top += part.rows;
+    }
+    return whole;
   }
 
   public int rows() {
@@ -81,6 +95,9 @@ public final class Matrix implements Serializable {
 
   /** The product with {@code right}. */
   public Matrix times(Matrix right) {
+    if (columns == 0) {
+      return new Matrix(rows, right.columns);
+    }
     try (Scratch scratch = new Scratch()) {
       Panel product = scratch.panel(rows, right.columns);
       Dense.multiply(1, scratch.copyOf(this), scratch.copyOf(right), 0, product);
@@ -88,17 +105,32 @@ public final class Matrix implements Serializable {
     }
   }
 
+  /** A copy of the given rows and the same columns of a square matrix. */
+  public Matrix select(int[] indices) {
+    Matrix selected = new Matrix(indices.length, indices.length);
+    for (int column = 0; column < indices.length; column++) {
+      for (int row = 0; row < indices.length; row++) {
+        selected.set(row, column, get(indices[row], indices[column]));
+      }
+    }
+    return selected;
+  }
+
   /** The squared norm of each column. */
   public double[] squaredNorms() {
-    return IntStream.range(0, columns)
-        .mapToDouble(j -> Vectors.dot(values, j * rows, values, j * rows, rows))
-        .toArray();
+    try (Scratch scratch = new Scratch()) {
+      return scratch.copyOf(this).squaredNorms();
+    }
   }
 
   /** A transposed copy. */
   public Matrix transposed() {
     double[] moved = new double[values.length];
-    Arrays.setAll(moved, i -> get(i / columns, i % columns));
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < columns; column++) {
+        moved[row * columns + column] = get(row, column);
+      }
+    }
     return new Matrix(columns, rows, moved);
   }
 

@@ -100,6 +100,22 @@ public final class Panel {
     }
   }
 
+  /** The squared norm of each column. */
+  public double[] squaredNorms() {
+    Panel stored = transposed ? transpose() : this;
+    double[] norms = new double[columns];
+    double[] run = new double[stored.rows];
+    for (int j = 0; j < stored.columns; j++) {
+      stored.read(0, j, run, 0, run.length);
+      if (transposed) {
+        Vectors.addProduct(run, run, norms, 0, run.length);
+      } else {
+        norms[j] = Vectors.dot(run, 0, run, 0, run.length);
+      }
+    }
+    return norms;
+  }
+
   /** A copy on the heap. */
   public Matrix toMatrix() {
     return copy(false);

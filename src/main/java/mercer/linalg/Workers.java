@@ -1,12 +1,16 @@
 package mercer.linalg;
 
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -75,19 +79,34 @@ public record Workers(int threads) {
       }
       return;
     }
+    counted(() -> new Loop(count, task, threads).lead());
+  }
+
+  /**
+   * Does work for which this thread counts as busy, so that other loops take no helper in its
+   * place.
+   */
+  public <T> T counted(Supplier<T> work) {
     boolean outermost = !COUNTED.get();
     if (outermost) {
       BUSY.incrementAndGet();
       COUNTED.set(true);
     }
     try {
-      new Loop(count, task, threads).lead();
+      return work.get();
     } finally {
       if (outermost) {
         COUNTED.set(false);
         BUSY.decrementAndGet();
       }
     }
+  }
+
+  /** The results of {@link #forEach}, in order. */
+  public <T> List<T> map(int count, IntFunction<T> task) {
+    AtomicReferenceArray<T> results = new AtomicReferenceArray<>(count);
+    forEach(count, index -> results.set(index, task.apply(index)));
+    return IntStream.range(0, count).mapToObj(results::get).toList();
   }
 
   private static int cut(int length, int part, int parts) {
@@ -113,13 +132,14 @@ public record Workers(int threads) {
       this.threads = threads;
     }
 
-    void lead() {
+    Loop lead() {
       drain(this::recruit);
       helpersDone.acquireUninterruptibly(helpers);
       Throwable thrown = failure.get();
       if (thrown != null) {
         ExceptionUtils.rethrow(thrown);
       }
+      return this;
     }
 
     private void recruit() {

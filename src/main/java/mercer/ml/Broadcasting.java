@@ -39,6 +39,13 @@ final class Broadcasting<T> implements Serializable {
     return new Held<>(shared, formula, TaskCores.of(context));
   }
 
+  /** Frees the broadcast; later use sends it again. */
+  synchronized void release() {
+    if (shared != null) {
+      shared.release();
+    }
+  }
+
   private record Held<T>(Shared<T> value, Formula<T> formula, TaskCores cores)
       implements Predictor {
     @Override

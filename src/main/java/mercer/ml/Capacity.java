@@ -91,6 +91,40 @@ final class Capacity {
     }
   }
 
+  /** Sums, their roots and copies in transit take about ten squares of the inducing points. */
+  static void checkInducingPoints(SparkContext context, int points) {
+    long needed = RESERVED_BYTES + 10L * Double.BYTES * points * points;
+    if (points > 0
+        && needed > Math.min(Runtime.getRuntime().maxMemory(), Resources.executorHeap(context))) {
+      throw new IllegalArgumentException(
+          "numInducingPoints=%d needs heaps of %s; lower it, or raise spark.driver.memory and spark.executor.memory"
+              .formatted(points, gigabytes(needed)));
+    }
+  }
+
+  /**
+   * The most that one group's rows may take. A task holds several copies of them, beside other
+   * tasks.
+   */
+  static long groupBytes(SparkContext context) {
+    return Math.min(1L << 30, Resources.executorHeap(context) / 16);
+  }
+
+  static IllegalArgumentException groupTooLarge(long maxBytes) {
+    return new IllegalArgumentException(
+        "Its rows take more than %d MB, the limit for a group: a sixteenth of an executor's heap, and 1 GB at most; fit it on its own, without groupCol"
+            .formatted(maxBytes >> 20));
+  }
+
+  /** Called in the task that will make the factor. */
+  static void checkGroupFactor(int rows) {
+    if (!driverHolds(rows)) {
+      throw new IllegalArgumentException(
+          "The factor of its %d rows needs a heap of %s; raise spark.executor.memory, or lower maxExactRows with solver=auto"
+              .formatted(rows, gigabytes(heapFor(rows))));
+    }
+  }
+
   private static long heapFor(int rows) {
     return RESERVED_BYTES + (long) (SLACK * Tiling.forFactor(rows).triangleBytes());
   }

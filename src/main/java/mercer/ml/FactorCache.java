@@ -46,6 +46,11 @@ final class FactorCache implements SharedFactor.Recipe {
     spread = factor instanceof DistributedFactor remote ? remote : null;
   }
 
+  /** For one whose factor was not kept. */
+  FactorCache(ExactFit fit) {
+    this(fit, Tiling.forFactor(fit.rows().rows()), false, null);
+  }
+
   /** For a loaded one. */
   FactorCache(ExactFit fit, boolean distributed, FactorStore stored) {
     this(fit, stored.tiling(), distributed, stored);

@@ -63,8 +63,7 @@ record FittedLinear(
             LinearSums::plus);
     LinearSums sums = earlier == null ? added : earlier.sums.plus(added);
     if (sums.rows() == 0) {
-      throw new IllegalArgumentException(
-          "There are no rows to fit: each has a missing value or a weight of 0");
+      throw TrainingFrame.noRows();
     }
     OptionalDouble alpha =
         params.isSet(params.priorCovariance())

@@ -60,8 +60,7 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
       rows += part.rows();
     }
     if (rows == 0) {
-      throw new IllegalArgumentException(
-          "There are no rows to fit: each has a missing value or a weight of 0");
+      throw TrainingFrame.noRows();
     }
     Observations sample =
         (parts.size() == 1

@@ -2,13 +2,15 @@ package mercer.ml;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import mercer.cluster.Shared;
 import mercer.cluster.TaskCores;
+import mercer.data.Inputs;
 import mercer.data.Schema;
 import mercer.exact.Posterior;
 import mercer.exact.Whitening;
 import mercer.frame.Predictor;
+import mercer.linalg.Workers;
+import mercer.store.Bundle;
 import mercer.store.Fitted;
 import mercer.store.ModelStore;
 import org.apache.hadoop.conf.Configuration;
@@ -16,8 +18,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
-/** What a model's copies, and the DataFrames made from them, have in common. */
-final class FittedState implements Scorable {
+/** An exact fit, with its factor. */
+final class FittedState implements SingleState {
   private static final long serialVersionUID = 1L;
 
   private final Fitted fitted;
@@ -59,23 +61,19 @@ final class FittedState implements Scorable {
   }
 
   @Override
-  public Map<String, Object> findings() {
-    GaussianProcessSummary summary = GaussianProcessSummary.of(fitted);
-    return Stages.ordered(
-        "rows",
-        summary.rows(),
-        "kernel",
-        summary.kernel(),
-        "noiseVariance",
-        summary.noiseVariance(),
-        "logMarginalLikelihood",
-        summary.logMarginalLikelihood(),
-        "solver",
-        summary.solver(),
-        "jitter",
-        summary.jitter(),
-        "seconds",
-        summary.seconds());
+  public GaussianProcessSummary summary() {
+    return GaussianProcessSummary.of(fitted);
+  }
+
+  @Override
+  public Bundle pack() {
+    return ModelStore.pack(fitted, factor.tiling());
+  }
+
+  @Override
+  public Predictor.Predictions predict(Inputs batch, boolean withVariance, Workers workers) {
+    Posterior.Scores scores = posterior.score(batch, withVariance ? whitening() : null, workers);
+    return new Predictor.Predictions(scores.means(), scores.latentVariances(), noise());
   }
 
   Fitted fitted() {
@@ -100,7 +98,8 @@ final class FittedState implements Scorable {
     return new Whitening(factor.here(), fitted.fit().whitenedBasis());
   }
 
-  synchronized Predictor predictor(SparkContext context, boolean withVariance) {
+  @Override
+  public synchronized Predictor predictor(SparkContext context, boolean withVariance) {
     Shipment current = shipment;
     if (current == null || current.context != context) {
       current = new Shipment(context);
@@ -109,8 +108,8 @@ final class FittedState implements Scorable {
     return withVariance ? current.full() : current.mean;
   }
 
-  /** Frees all that can be made again. */
-  synchronized void release() {
+  @Override
+  public synchronized void release() {
     Shipment current = shipment;
     if (current != null) {
       current.release();

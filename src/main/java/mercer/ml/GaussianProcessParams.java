@@ -2,6 +2,7 @@ package mercer.ml;
 
 import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 
 /**
@@ -12,6 +13,56 @@ import org.apache.spark.ml.param.Param;
  */
 public interface GaussianProcessParams<T extends GaussianProcessParams<T>>
     extends ScoringParams<T>, SolverParams {
+
+  @Override
+  default Param<String> solver() {
+    return ParamChecks.oneOf(
+        this,
+        "solver",
+        "How the posterior is computed.",
+        "auto",
+        "exact",
+        "driver",
+        "distributed",
+        "neighbors",
+        "inducing");
+  }
+
+  /** The neighbours of each query; 0 chooses their number on held-out rows. */
+  default IntParam numNeighbors() {
+    return ParamChecks.size(
+        this,
+        "numNeighbors",
+        "The neighbours of each query; 0 chooses their number on held-out rows.",
+        5000);
+  }
+
+  default int getNumNeighbors() {
+    return (Integer) getOrDefault(numNeighbors());
+  }
+
+  /** The most inducing points; 0 chooses their number on held-out rows. */
+  default IntParam numInducingPoints() {
+    return ParamChecks.size(
+        this,
+        "numInducingPoints",
+        "The most inducing points; 0 chooses their number on held-out rows.",
+        8000);
+  }
+
+  default int getNumInducingPoints() {
+    return (Integer) getOrDefault(numInducingPoints());
+  }
+
+  /** A key; each of its values gets an independent model. */
+  default Param<String> groupCol() {
+    return ParamChecks.column(
+        this, "groupCol", "A key; each of its values gets an independent model.");
+  }
+
+  default String getGroupCol() {
+    return getOrDefault(groupCol());
+  }
 
   /** The trend whose coefficients are estimated. */
   default Param<String> mean() {

@@ -6,8 +6,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * Exact Gaussian process regression. With no settings it chooses a kernel, and learns a length for
- * each input and the noise. Inputs and labels need no scaling.
+ * Gaussian process regression: exact, approximate for many rows, or one for each group. With no
+ * settings it chooses a kernel, and learns a length for each input and the noise. Inputs and labels
+ * need no scaling.
  *
  * <pre>{@code
  * GaussianProcessModel model = new GaussianProcessRegressor().fit(runs);
@@ -48,8 +49,20 @@ public final class GaussianProcessRegressor
     return Stages.with(this, learnNoise(), value);
   }
 
+  public GaussianProcessRegressor setNumNeighbors(int value) {
+    return Stages.with(this, numNeighbors(), value);
+  }
+
+  public GaussianProcessRegressor setNumInducingPoints(int value) {
+    return Stages.with(this, numInducingPoints(), value);
+  }
+
+  public GaussianProcessRegressor setGroupCol(String value) {
+    return Stages.with(this, groupCol(), value);
+  }
+
   @Override
   GaussianProcessModel train(Dataset<Row> rows) {
-    return new GaussianProcessModel(uid(), new Training(this).run(rows));
+    return new GaussianProcessModel(uid(), new Training(this, rows).run());
   }
 }

@@ -158,7 +158,7 @@ public final class KernelMatrix {
   }
 
   private Roles roles() {
-    return new Roles("The kernel's inputs", columns, "", "", InvalidRows.ERROR);
+    return new Roles("The kernel's inputs", columns, "", "", "", InvalidRows.ERROR);
   }
 
   private TrainingFrame reader(Dataset<?> frame) {

@@ -114,6 +114,21 @@ final class ParamChecks {
     return new IntParam(owner, name, doc, check);
   }
 
+  /** A size that is chosen on held-out rows if it is 0. */
+  static IntParam size(Params owner, String name, String doc, int most) {
+    Check<Object> check =
+        value ->
+            require(
+                value instanceof Integer number && number >= 0 && number <= most,
+                () ->
+                    name
+                        + " must be from 1 to "
+                        + most
+                        + ", or 0 to have it chosen, but is "
+                        + value);
+    return new IntParam(owner, name, doc, check);
+  }
+
   private static boolean require(boolean condition, Supplier<String> message) {
     if (!condition) {
       throw new IllegalArgumentException(message.get());

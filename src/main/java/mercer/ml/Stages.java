@@ -6,12 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import mercer.data.Schema;
 import mercer.frame.InvalidRows;
+import mercer.frame.Keys;
 import mercer.frame.Output;
 import mercer.frame.Roles;
 import mercer.frame.Scorer;
@@ -78,6 +78,12 @@ final class Stages {
           "auto",
           "maxExactRows",
           30_000,
+          "numNeighbors",
+          0,
+          "numInducingPoints",
+          0,
+          "groupCol",
+          "",
           "fitIntercept",
           true,
           "centers",
@@ -143,6 +149,7 @@ final class Stages {
         several.isEmpty() ? List.of(inputs.getFeaturesCol()) : several,
         column(stage, "priorMeanCol"),
         column(stage, "noiseCol"),
+        column(stage, "groupCol"),
         choice(InvalidRows.class, inputs.getHandleInvalid()));
   }
 
@@ -184,13 +191,20 @@ final class Stages {
 
   /** An estimator's {@code transformSchema}: every check that needs no row. */
   static StructType fittedSchema(FitParams stage, StructType schema) {
-    Optional<TrainingFrame.Layout> declared = trainingFrame(stage, schema).declared();
-    if (declared.isPresent()
-        && stage instanceof KernelParams params
-        && !KernelExpression.isAuto(params.getKernel())) {
-      KernelExpression.bind(params.getKernel(), declared.get().inputs());
+    trainingFrame(stage, schema)
+        .declared()
+        .ifPresent(layout -> checkKernel(stage, layout.inputs()));
+    if (!column(stage, "groupCol").isEmpty()) {
+      Keys.type(schema, column(stage, "groupCol"));
     }
     return scorer(stage).appendTo(schema);
+  }
+
+  /** Checks that the stage's kernel, if it has one, can read these inputs. */
+  static void checkKernel(FitParams stage, Schema inputs) {
+    if (stage instanceof KernelParams params && !KernelExpression.isAuto(params.getKernel())) {
+      KernelExpression.bind(params.getKernel(), inputs);
+    }
   }
 
   /** A model's {@code transformSchema}. */

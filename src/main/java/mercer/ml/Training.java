@@ -1,45 +1,67 @@
 package mercer.ml;
 
-import java.util.OptionalDouble;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import mercer.approx.ApproximateFit;
+import mercer.approx.Choice;
+import mercer.approx.Shards;
+import mercer.cluster.Progress;
+import mercer.cluster.SpreadShards;
 import mercer.cluster.Supervisor;
-import mercer.data.MeanFunction;
 import mercer.data.Observations;
-import mercer.exact.Evidence;
 import mercer.exact.ExactSolver;
 import mercer.frame.TrainingFrame;
-import mercer.learn.Candidates;
 import mercer.learn.Learner;
-import mercer.learn.Noise;
+import mercer.store.Approximated;
 import mercer.store.Fitted;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** One fit: every check that is cheap, then learning, then a single factorisation of all rows. */
-record Training(GaussianProcessParams<?> params) {
-  /** Each coefficient costs a solve, and learning needs blocks with several rows for each. */
-  private static final int MAX_MEAN_TERMS = 1500;
+/** One fit: exact, approximate or grouped. Every check that is cheap comes before the long work. */
+record Training(GaussianProcessParams<?> params, Dataset<Row> data) {
+  ProcessState run() {
+    try {
+      return params.getGroupCol().isEmpty() ? ungrouped() : GroupTraining.run(params, data);
+    } catch (Exception e) {
+      // A fault in the rows reads the same whether the driver or a task met it.
+      if (e instanceof SparkException && e.getCause() instanceof IllegalArgumentException cause) {
+        throw cause;
+      }
+      throw e;
+    }
+  }
 
-  FittedState run(Dataset<Row> data) {
-    SparkContext context = data.sparkSession().sparkContext();
-    Solvers solvers = new Solvers(params, context);
-    TrainingFrame.Snapshot snapshot = solvers.collect(data);
+  static double secondsSince(long startNanos) {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) / 1e3;
+  }
+
+  private ProcessState ungrouped() {
+    Solvers solvers = new Solvers(params, data.sparkSession().sparkContext());
+    if (Choice.Method.named(params.getSolver()).isPresent()) {
+      return approximate();
+    }
+    if (!params.getSolver().equals("auto") || solvers.maxRows() < params.getMaxExactRows()) {
+      return exact(solvers, solvers.collect(data));
+    }
+    return Stages.trainingFrame(params, data.schema())
+        .collect(data, solvers.maxRows())
+        .map(rows -> exact(solvers, rows))
+        .orElseGet(this::approximate);
+  }
+
+  private ProcessState exact(Solvers solvers, TrainingFrame.Snapshot snapshot) {
     long start = System.nanoTime();
+    Recipe recipe = Recipe.of(params);
     Observations rows = snapshot.rows().shuffled(params.getSeed());
-    Candidates candidates = Candidates.of(params.getKernel(), rows);
-    MeanFunction mean = mean(rows);
     String solver = solvers.choose(rows.rows());
-    Learner.Settings settings =
-        new Learner.Settings(mean, noise(), params.getMaxIter(), params.getTol(), true);
     return Supervisor.run(
-        context,
+        solvers.context(),
         supervisor -> {
-          Learner.Learned learned =
-              new Learner(rows, Evidence::new, settings, supervisor).learn(candidates);
+          Learner.Learned learned = recipe.learn(rows, supervisor);
           ExactSolver.Solution solution =
-              solvers.solve(solver, rows, learned.hyperparameters(), mean, supervisor);
-
+              solvers.solve(solver, rows, learned.hyperparameters(), recipe.mean(), supervisor);
           return new FittedState(
               new Fitted(
                   solution.fit(), snapshot.widths(), solver, learned.report(), secondsSince(start)),
@@ -47,33 +69,40 @@ record Training(GaussianProcessParams<?> params) {
         });
   }
 
-  static double secondsSince(long startNanos) {
-    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) / 1e3;
+  private ProcessState approximate() {
+    SparkContext context = data.sparkSession().sparkContext();
+    Capacity.checkInducingPoints(context, params.getNumInducingPoints());
+    TrainingFrame frame = Stages.trainingFrame(params, data.schema());
+    TrainingFrame.Layout layout = frame.layout(data);
+    Stages.checkKernel(params, layout.inputs());
+    return Supervisor.run(
+        context,
+        supervisor -> {
+          Shards shards =
+              SpreadShards.of(
+                      supervisor.onExecutors(() -> frame.batches(data, layout)),
+                      params.getSeed(),
+                      supervisor)
+                  .orElseThrow(TrainingFrame::noRows);
+          long start = System.nanoTime();
+          ApproximateFit fit =
+              Recipe.of(params)
+                  .approximate(
+                      shards, layout.inputs(), SpreadShards.cellBytes(context), supervisor);
+          log(fit);
+          return new ApproximateState(new Approximated(fit, layout.widths(), secondsSince(start)));
+        });
   }
 
-  private MeanFunction mean(Observations rows) {
-    MeanFunction mean = Stages.choice(MeanFunction.class, params.getMean());
-    long terms = mean.terms(rows.inputs().schema());
-    if (terms > Math.min(rows.rows(), MAX_MEAN_TERMS)) {
-      throw new IllegalArgumentException(
-          "mean=%s has %d coefficients, more than %s; choose a simpler mean"
-              .formatted(
-                  params.getMean(),
-                  terms,
-                  terms > MAX_MEAN_TERMS
-                      ? "the limit of " + MAX_MEAN_TERMS
-                      : "the " + rows.rows() + " rows can determine"));
-    }
-    return mean;
-  }
-
-  private Noise noise() {
-    boolean learned = params.getLearnNoise();
-    if (params.isSet(params.noiseVariance())) {
-      return new Noise(OptionalDouble.of(params.getNoiseVariance()), learned);
-    }
-    // Someone who gives each row's noise and learns no more has given all of it.
-    boolean allKnown = !learned && !params.getNoiseCol().isEmpty();
-    return new Noise(allKnown ? OptionalDouble.of(0) : OptionalDouble.empty(), learned);
+  private static void log(ApproximateFit fit) {
+    fit.trials().forEach(trial -> Progress.LOG.info("held out: {}", trial));
+    Progress.LOG.info(
+        String.format(
+            Locale.ROOT,
+            "approximating %d rows with %s; the latent variance is scaled by %.3g and the noise by %.3g",
+            fit.rows(),
+            fit.posterior().choice(),
+            fit.calibration().latent(),
+            fit.calibration().noise()));
   }
 }

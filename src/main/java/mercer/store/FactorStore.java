@@ -72,8 +72,12 @@ public final class FactorStore implements TileArchive {
   @Override
   public Strips read(Tile tile) throws IOException {
     return Strips.of(
-        MatrixFile.read(file(tile), hadoop.value())
-            .get(MATRIX, tiling.size(tile.row()), tiling.size(tile.column())));
+        MatrixFile.find(
+            MatrixFile.read(file(tile), hadoop.value()),
+            file(tile).toString(),
+            MATRIX,
+            tiling.size(tile.row()),
+            tiling.size(tile.column())));
   }
 
   @Override

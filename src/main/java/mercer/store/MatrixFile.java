@@ -32,12 +32,7 @@ final class MatrixFile {
   private static final int RUN_DOUBLES = 1 << 15;
   private static final long ROW_GROUP_BYTES = 16L << 20;
 
-  private final Path path;
-  private final Map<String, Matrix> matrices = new HashMap<>();
-
-  private MatrixFile(Path path) {
-    this.path = path;
-  }
+  private MatrixFile() {}
 
   static void write(Path path, Configuration hadoop, Map<String, Matrix> matrices)
       throws IOException {
@@ -69,8 +64,8 @@ final class MatrixFile {
     }
   }
 
-  static MatrixFile read(Path path, Configuration hadoop) throws IOException {
-    MatrixFile file = new MatrixFile(path);
+  static Map<String, Matrix> read(Path path, Configuration hadoop) throws IOException {
+    Map<String, Matrix> matrices = new HashMap<>();
     try (ParquetReader<Group> reader =
         ParquetReader.builder(new GroupReadSupport(), path)
             .withConf(hadoop)
@@ -80,8 +75,7 @@ final class MatrixFile {
         int rows = run.getInteger("rows", 0);
         int columns = run.getInteger("columns", 0);
         Matrix matrix =
-            file.matrices.computeIfAbsent(
-                run.getString("name", 0), name -> new Matrix(rows, columns));
+            matrices.computeIfAbsent(run.getString("name", 0), name -> new Matrix(rows, columns));
         DoubleBuffer values = doubles(run.getBinary("values", 0).toByteBuffer());
         values.get(matrix.values(), run.getInteger("offset", 0), values.remaining());
       }
@@ -89,18 +83,17 @@ final class MatrixFile {
       // Parquet reports most kinds of damage with unchecked exceptions.
       throw new IOException(path + " is damaged: " + e.getMessage(), e);
     }
-    return file;
-  }
-
-  Map<String, Matrix> all() {
     return matrices;
   }
 
-  /** The matrix of this name, which must have this shape. */
-  Matrix get(String name, int rows, int columns) throws IOException {
+  /** The matrix of this name among those of {@code source}, which must have this shape. */
+  static Matrix find(
+      Map<String, Matrix> matrices, String source, String name, int rows, int columns)
+      throws IOException {
     Matrix matrix = matrices.get(name);
     if (matrix == null || matrix.rows() != rows || matrix.columns() != columns) {
-      throw new IOException("%s has no %d by %d matrix '%s'".formatted(path, rows, columns, name));
+      throw new IOException(
+          "%s has no %d by %d matrix '%s'".formatted(source, rows, columns, name));
     }
     return matrix;
   }

@@ -24,50 +24,47 @@ public record Parts(
     Map<String, Double> numbers,
     Map<String, Matrix> matrices,
     @Nullable Inputs rows) {
-  private static final String MANIFEST = "manifest.json";
+
   private static final String MATRICES = "matrices.parquet";
 
   /** The names of its components are the keys of the file, and must never change. */
   private record Manifest(
       int formatVersion,
-      List<ModelStore.Input> inputs,
+      List<Entries.Input> inputs,
       List<Integer> columnWidths,
       String expression,
       Map<String, Double> numbers,
       int rows) {}
 
   public void write(Path folder, Configuration hadoop) throws IOException {
-    Map<String, Matrix> all = new TreeMap<>(matrices);
+    Bundle bundle =
+        new Bundle(
+            new Manifest(
+                Bundle.FORMAT_VERSION,
+                Entries.Input.of(inputs),
+                widths,
+                expression,
+                new TreeMap<>(numbers),
+                rows == null ? 0 : rows.rows()));
+    new TreeMap<>(matrices).forEach(bundle::put);
     if (rows != null) {
-      all.putAll(new InputFiles(folder, hadoop).write(rows));
+      new SavedRows(bundle).put(rows);
     }
-    MatrixFile.write(new Path(folder, MATRICES), hadoop, all);
-    Json.write(
-        new Path(folder, MANIFEST),
-        hadoop,
-        new Manifest(
-            ModelStore.FORMAT_VERSION,
-            ModelStore.Input.of(inputs),
-            widths,
-            expression,
-            new TreeMap<>(numbers),
-            rows == null ? 0 : rows.rows()));
+    bundle.write(folder, MATRICES, hadoop);
   }
 
   public static Parts read(Path folder, Configuration hadoop) throws IOException {
-    Manifest manifest = ModelStore.manifest(new Path(folder, MANIFEST), hadoop, Manifest.class);
-    Schema inputs = ModelStore.Input.schema(manifest.inputs());
-    MatrixFile file = MatrixFile.read(new Path(folder, MATRICES), hadoop);
+    Bundle bundle = Bundle.read(folder, MATRICES, hadoop);
+    Manifest manifest = bundle.manifest(Manifest.class);
+    Schema inputs = Entries.Input.schema(manifest.inputs());
     Inputs rows =
-        manifest.rows() == 0
-            ? null
-            : new InputFiles(folder, hadoop).read(inputs, manifest.rows(), file);
+        manifest.rows() == 0 ? null : new SavedRows(bundle).inputs(inputs, manifest.rows());
     return new Parts(
         inputs,
         manifest.columnWidths(),
         manifest.expression(),
         manifest.numbers(),
-        file.all(),
+        bundle.matrices(),
         rows);
   }
 

@@ -1,0 +1,141 @@
+package mercer.approx;
+
+import mercer.kernel.KernelExpression;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mercer.approx.Choice.Method;
+import mercer.data.Observations;
+import mercer.data.Schema;
+import mercer.exact.Evidence;
+import mercer.kernel.Kernel;
+import mercer.learn.Backend;
+import mercer.learn.Candidates;
+import mercer.learn.Hyperparameters;
+import mercer.learn.Learner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One approximate fit: learning at every distance, then the choice of a method on held-out rows.
+ */
+public final class Approximator {
+  /** The rows of the sample that the driver works with, and the memory that they may take. */
+  private static final int SAMPLE_ROWS = 200_000;
+
+  private static final long SAMPLE_BYTES = 32L << 20;
+
+  private final Shards shards;
+  private final Request request;
+  private final Learner.Settings settings;
+  private final Backend backend;
+  private final long rows;
+  
+  private final Ranked sample;
+  private final Schema schema;
+  private final ScaleLearner learner;
+
+  /** Draws the sample. Cells will be of about {@code cellBytes}. */
+  public Approximator(
+      Shards shards, Request request, Learner.Settings settings, long cellBytes, Backend backend) {
+    this.shards = shards;
+    this.request = request;
+    this.settings = settings;
+    
+    this.backend = backend;
+    rows = shards.census().rows();
+    int least = Math.max(ScaleLearner.EXACT_ROWS, 3 * request.largestSize());
+    sample =
+        shards
+            .sample(
+                (double)
+                        Math.max(least, Math.min(SAMPLE_ROWS, shards.census().rowsIn(SAMPLE_BYTES)))
+                    / rows)
+            .sorted();
+    schema = sample.rows().inputs().schema(); learner = new ScaleLearner(shards, sample, settings, cellBytes, backend);
+  }
+
+  /** Fits with a kernel expression, or {@code auto}. */
+  public ApproximateFit fit(String kernel, long seed) {
+    ApproximateFit fit = null;
+    try {
+      fit = choose(learn(kernel, seed));
+      return fit;
+    } finally {
+      if (fit == null || fit.posterior().choice().method() != Method.NEIGHBORS) { learner.release(); }
+    }
+  }
+
+private Learner.Learned learn(String kernel, long seed) {
+Kernel plain = KernelExpression.bind(KernelExpression.isAuto(kernel) ? Candidates.product(sample.rows().inputs(), "rbf") : kernel, schema);
+if (!request.methods().contains(Method.INDUCING) && Metric.of(plain, schema).isEmpty()) {
+ throw new IllegalArgumentException("solver=neighbors needs a kernel with lengths on numbers or categories, and no other inputs, to tell which rows are near; " + plain.expression() + " is not one, so set solver to inducing or auto");
+}
+// An approximation as large as the data is the exact fit, so it learns as that does.
+return rows <= Math.max(ScaleLearner.EXACT_ROWS, request.largestSize()) ? ScaleLearner.learn(sample.rows().shuffled(seed), kernel, settings, seed, backend) : learner.learn(kernel);
+}
+
+  private ApproximateFit choose(Learner.Learned learned) {
+    Hyperparameters at = learned.hyperparameters();
+    Metric metric = Metric.of(at.kernel(), schema).orElse(null);
+    List<Method> methods =
+        Stream.of(Method.values())
+            .filter(request.methods()::contains)
+            .filter(method -> method == Method.INDUCING || metric != null)
+            .toList();
+    Method first = methods.get(0);
+    int size = request.size(first);
+    if (rows <= Math.max(NeighbourFit.MAX_CHOSEN, size)
+        || (request.methods().size() == 1 && size > 0)) {
+      return result(learned, plain(first, size > 0 ? size : (int) rows, at), List.of());
+    }
+    Judge judge =
+        new Judge(
+            new HeldOut(sample, metric), at.noiseVariance(), !settings.noise().learned(), backend);
+    Optional<Finalist> neighbours =
+        first == Method.NEIGHBORS
+            ? Optional.of(neighbours(at).best(size, judge))
+            : Optional.empty();
+    Optional<Finalist> inducing = Optional.empty();
+    double rival = neighbours.map(Finalist::loss).orElse(Double.POSITIVE_INFINITY);
+    if (methods.contains(Method.INDUCING)) {
+      try (InducingFit fit = inducing(at, request.inducingPoints())) {
+        // Inducing points win a near tie: their model is small and scores faster.
+        inducing =
+            fit.best(judge, rival).filter(found -> !(found.loss() > rival + Judge.WORTHWHILE));
+      }
+    }
+    return result(learned, inducing.or(() -> neighbours).orElseThrow(), judge.trials());
+  }
+
+  private Finalist plain(Method method, int size, Hyperparameters at) {
+    if (method == Method.NEIGHBORS) {
+      return neighbours(at).plain(size);
+    }
+    try (InducingFit fit = inducing(at, size)) {
+      return fit.plain(size);
+    }
+  }
+
+  private NeighbourFit neighbours(Hyperparameters at) {
+    return new NeighbourFit(
+        learner.index(at.kernel()), sample, at, settings.mean(), request.neighbours(), backend.workers());
+  }
+
+  private InducingFit inducing(Hyperparameters at, int size) {
+    return new InducingFit(shards, sample, at, settings.mean(), size, backend);
+  }
+
+  private ApproximateFit result(Learner.Learned learned, Finalist winner, List<Trial> trials) {
+    Trial trial = winner.trial();
+    return new ApproximateFit(
+        rows,
+        schema,
+        learned,
+        winner.jitter(),
+        winner.evidence(),
+        winner.posterior(),
+        trial == null ? Calibration.NONE : trial.calibration(),
+        trials);
+  }
+}

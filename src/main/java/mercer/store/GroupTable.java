@@ -1,0 +1,239 @@
+package mercer.store;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mercer.cluster.ScalaLists;
+import mercer.cluster.Shelf;
+import mercer.data.Hashes;
+import mercer.data.Schema;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * The table of a grouped model, with a row for each key. It is cached on the executors in buckets
+ * by the hash of the key, so a task can look any key up.
+ *
+ * @param widths the number of inputs in each feature column
+ * @param keyType the key column's type, in SQL
+ */
+public record GroupTable(
+    Shelf<Map<String, Row>> buckets,
+    Schema inputs,
+    List<Integer> widths,
+    String keyType,
+    double seconds,
+    Totals totals)
+    implements Serializable {
+  /** What the manifest has in place of a solver. */
+  public static final String SOLVER = "groups";
+
+  /**
+   * The columns of the saved table, which must never change. A group that failed has only a key,
+   * its rows and an error.
+   */
+  public static final StructType SCHEMA =
+      StructType.fromDDL(
+          "key string, rows bigint, solver string, kernel string, noiseVariance double, logMarginalLikelihood double, jitter double,"
+              + " stopReason string, iterations int, error string, bundle binary");
+
+  private static final String TABLE = "groups";
+  private static final long BUCKET_BYTES = 8L << 20;
+  private static final int MAX_FAILURES_KEPT = 3;
+
+  /** The names of its components are the keys of the file, and must never change. */
+  private record Manifest(
+      int formatVersion,
+      String solver,
+      List<Entries.Input> inputs,
+      List<Integer> columnWidths,
+      String keyType,
+      long groups,
+      long bytes,
+      double seconds) {}
+
+  /**
+   * Sums over the groups.
+   *
+   * @param noise each group's noise times its rows
+   * @param jitter the largest
+   * @param failures the first few
+   */
+  public record Totals(
+      long groups,
+      long failed,
+      long rows,
+      long bytes,
+      double noise,
+      double evidence,
+      double jitter,
+      Set<String> solvers,
+      List<String> failures)
+      implements Serializable {
+    private static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, Set.of(), List.of());
+
+    private static Totals of(Row group) {
+      byte[] bundle = bundle(group);
+      return bundle == null
+          ? new Totals(
+              1,
+              1,
+              0,
+              0,
+              0,
+              0,
+              0,
+              Set.of(),
+              List.of("'" + group.getString(0) + "': " + error(group)))
+          : new Totals(
+              1,
+              0,
+              group.getLong(1),
+              bundle.length,
+              group.getLong(1) * group.getDouble(4),
+              group.getDouble(5),
+              group.getDouble(6),
+              Set.of(group.getString(2)),
+              List.of());
+    }
+
+    private Totals plus(Totals other) {
+      return new Totals(
+          groups + other.groups,
+          failed + other.failed,
+          rows + other.rows,
+          bytes + other.bytes,
+          noise + other.noise,
+          evidence + other.evidence,
+          Math.max(jitter, other.jitter),
+          Stream.concat(solvers.stream(), other.solvers.stream())
+              .collect(Collectors.toCollection(TreeSet::new)),
+          Stream.concat(failures.stream(), other.failures.stream())
+              .sorted()
+              .limit(MAX_FAILURES_KEPT)
+              .toList());
+    }
+  }
+
+  /** Computes and caches rows of {@link #SCHEMA}, in one job. */
+  public static GroupTable of(
+      JavaRDD<Row> groups,
+      int count,
+      Schema inputs,
+      List<Integer> widths,
+      String keyType,
+      DoubleSupplier seconds) {
+    Shelf<Map<String, Row>> buckets =
+        Shelf.of(
+            "groups",
+            groups.mapToPair(group -> new Tuple2<>(bucket(group.getString(0), count), group)),
+            count,
+            (bucket, rows) ->
+                rows.stream()
+                    .collect(
+                        Collectors.toMap(
+                            group -> group.getString(0),
+                            group -> group,
+                            (one, other) -> one,
+                            TreeMap::new)));
+    Totals totals =
+        buckets
+            .fill(
+                bucket ->
+                    List.of(
+                            bucket.values().stream()
+                                .map(Totals::of)
+                                .reduce(Totals.NONE, Totals::plus))
+                        .iterator())
+            .stream()
+            .reduce(Totals.NONE, Totals::plus);
+    return new GroupTable(buckets, inputs, widths, keyType, seconds.getAsDouble(), totals);
+  }
+
+  public static GroupTable read(Path folder, Configuration hadoop) throws IOException {
+    Manifest manifest = Json.MAPPER.treeToValue(Bundle.manifest(folder, hadoop), Manifest.class);
+    int count =
+        (int)
+            Math.max(
+                manifest.bytes() / BUCKET_BYTES + 1,
+                Math.min(
+                    manifest.groups(), SparkSession.active().sparkContext().defaultParallelism()));
+    GroupTable table =
+        Tables.read(
+            new Path(folder, TABLE),
+            SCHEMA,
+            rows ->
+                of(
+                    rows.map(row -> RowFactory.create(ScalaLists.toJava(row.toSeq()).toArray())),
+                    count,
+                    Entries.Input.schema(manifest.inputs()),
+                    manifest.columnWidths(),
+                    manifest.keyType(),
+                    manifest::seconds));
+    if (table.totals.groups != manifest.groups()) {
+      table.buckets.release();
+      throw new IOException(
+          "it is damaged: the table '%s' has %d of %d groups"
+              .formatted(TABLE, table.totals.groups, manifest.groups()));
+    }
+    return table;
+  }
+
+  public void write(Path folder, Configuration hadoop) throws IOException {
+    Tables.write(frame(), new Path(folder, TABLE));
+    Bundle.writeManifest(
+        folder,
+        hadoop,
+        new Manifest(
+            Bundle.FORMAT_VERSION,
+            SOLVER,
+            Entries.Input.of(inputs),
+            widths,
+            keyType,
+            totals.groups,
+            totals.bytes,
+            seconds));
+  }
+
+  /** The table without the bundles, and with the keys in their own type under this name. */
+  public Dataset<Row> summaries(String keyName) {
+    Dataset<Row> rows =
+        frame().drop("bundle").withColumn("key", functions.col("key").cast(keyType));
+    String[] names = rows.columns();
+    names[0] = keyName;
+    return rows.toDF(names);
+  }
+
+  public static int bucket(String key, int count) {
+    return Math.floorMod(Hashes.of(key), count);
+  }
+
+  public static byte @Nullable [] bundle(Row group) {
+    return group.getAs(SCHEMA.fieldIndex("bundle"));
+  }
+
+  public static String error(Row group) {
+    return group.getString(SCHEMA.fieldIndex("error"));
+  }
+
+  private Dataset<Row> frame() {
+    return SparkSession.active()
+        .createDataFrame(buckets.flatMap(bucket -> bucket.values().iterator()), SCHEMA);
+  }
+}
