@@ -43,14 +43,24 @@ final class WholeJob {
     result.put("fit_seconds", fitSeconds);
     result.put("rmse", accuracy.rmse() / spread);
     result.put("rmse_in_units", accuracy.rmse());
-    result.put("nll", accuracy.nll());
-    result.put("cover95", accuracy.coverage95());
+    if (!model.getVarianceCol().isEmpty()) {
+      result.put("nll", accuracy.nll());
+      result.put("cover95", accuracy.coverage95());
+    }
     result.put("solver", model.summary().solver());
     result.put("kernel", model.summary().kernel());
     return result;
   }
 
   private static Accuracy accuracy(GaussianProcessModel model, Dataset<Row> queries) {
-    return Accuracy.of(model.transform(queries), "label", "prediction", "variance", true);
+    Dataset<Row> scored = model.transform(queries);
+    return Accuracy.of(
+        model.getVarianceCol().isEmpty()
+            ? scored.withColumn("variance", functions.lit(1.0))
+            : scored,
+        "label",
+        "prediction",
+        "variance",
+        true);
   }
 }

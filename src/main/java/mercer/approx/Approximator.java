@@ -1,20 +1,16 @@
 package mercer.approx;
 
-import mercer.kernel.KernelExpression;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import mercer.approx.Choice.Method;
-import mercer.data.Observations;
 import mercer.data.Schema;
-import mercer.exact.Evidence;
 import mercer.kernel.Kernel;
+import mercer.kernel.KernelExpression;
 import mercer.learn.Backend;
 import mercer.learn.Candidates;
 import mercer.learn.Hyperparameters;
 import mercer.learn.Learner;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One approximate fit: learning at every distance, then the choice of a method on held-out rows.
@@ -30,7 +26,7 @@ public final class Approximator {
   private final Learner.Settings settings;
   private final Backend backend;
   private final long rows;
-  
+
   private final Ranked sample;
   private final Schema schema;
   private final ScaleLearner learner;
@@ -41,7 +37,7 @@ public final class Approximator {
     this.shards = shards;
     this.request = request;
     this.settings = settings;
-    
+
     this.backend = backend;
     rows = shards.census().rows();
     int least = Math.max(ScaleLearner.EXACT_ROWS, 3 * request.largestSize());
@@ -52,7 +48,8 @@ public final class Approximator {
                         Math.max(least, Math.min(SAMPLE_ROWS, shards.census().rowsIn(SAMPLE_BYTES)))
                     / rows)
             .sorted();
-    schema = sample.rows().inputs().schema(); learner = new ScaleLearner(shards, sample, settings, cellBytes, backend);
+    schema = sample.rows().inputs().schema();
+    learner = new ScaleLearner(shards, sample, settings, cellBytes, backend);
   }
 
   /** Fits with a kernel expression, or {@code auto}. */
@@ -62,18 +59,30 @@ public final class Approximator {
       fit = choose(learn(kernel, seed));
       return fit;
     } finally {
-      if (fit == null || fit.posterior().choice().method() != Method.NEIGHBORS) { learner.release(); }
+      if (fit == null || fit.posterior().choice().method() != Method.NEIGHBORS) {
+        learner.release();
+      }
     }
   }
 
-private Learner.Learned learn(String kernel, long seed) {
-Kernel plain = KernelExpression.bind(KernelExpression.isAuto(kernel) ? Candidates.product(sample.rows().inputs(), "rbf") : kernel, schema);
-if (!request.methods().contains(Method.INDUCING) && Metric.of(plain, schema).isEmpty()) {
- throw new IllegalArgumentException("solver=neighbors needs a kernel with lengths on numbers or categories, and no other inputs, to tell which rows are near; " + plain.expression() + " is not one, so set solver to inducing or auto");
-}
-// An approximation as large as the data is the exact fit, so it learns as that does.
-return rows <= Math.max(ScaleLearner.EXACT_ROWS, request.largestSize()) ? ScaleLearner.learn(sample.rows().shuffled(seed), kernel, settings, seed, backend) : learner.learn(kernel);
-}
+  private Learner.Learned learn(String kernel, long seed) {
+    Kernel plain =
+        KernelExpression.bind(
+            KernelExpression.isAuto(kernel)
+                ? Candidates.product(sample.rows().inputs(), "rbf")
+                : kernel,
+            schema);
+    if (!request.methods().contains(Method.INDUCING) && Metric.of(plain, schema).isEmpty()) {
+      throw new IllegalArgumentException(
+          "solver=neighbors needs a kernel with lengths on numbers or categories, and no other inputs, to tell which rows are near; "
+              + plain.expression()
+              + " is not one, so set solver to inducing or auto");
+    }
+    // An approximation as large as the data is the exact fit, so it learns as that does.
+    return rows <= Math.max(ScaleLearner.EXACT_ROWS, request.largestSize())
+        ? ScaleLearner.learn(sample.rows().shuffled(seed), kernel, settings, seed, backend)
+        : learner.learn(kernel);
+  }
 
   private ApproximateFit choose(Learner.Learned learned) {
     Hyperparameters at = learned.hyperparameters();
@@ -119,7 +128,12 @@ return rows <= Math.max(ScaleLearner.EXACT_ROWS, request.largestSize()) ? ScaleL
 
   private NeighbourFit neighbours(Hyperparameters at) {
     return new NeighbourFit(
-        learner.index(at.kernel()), sample, at, settings.mean(), request.neighbours(), backend.workers());
+        learner.index(at.kernel()),
+        sample,
+        at,
+        settings.mean(),
+        request.neighbours(),
+        backend.workers());
   }
 
   private InducingFit inducing(Hyperparameters at, int size) {

@@ -1,13 +1,12 @@
 package mercer.approx;
 
-import java.util.stream.DoubleStream;
-
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import mercer.data.Observations;
 import mercer.exact.Posterior;
@@ -24,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class HeldOut implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int RANDOM_ROWS = 1000;
+
   /** The rows that are scored in holes, which share them by their sizes. */
-private static final int HOLE_ROWS = 600;
+  private static final int HOLE_ROWS = 600;
+
   private static final int ROWS_PER_TASK = 128;
 
   /** The share of all rows in each hole; 7% together. */
@@ -115,7 +116,8 @@ private static final int HOLE_ROWS = 600;
 
   /** Adds a hole with this share of the rows, unless copies of one point overfill it. */
   private void cut(
-      Metric space, double[][] coordinates, int centre, double share, List<Integer> chosen) { int size = (int) (share * coordinates[0].length);
+      Metric space, double[][] coordinates, int centre, double share, List<Integer> chosen) {
+    int size = (int) (share * coordinates[0].length);
     double[] point = Metric.point(coordinates, centre);
     double[] distances = new double[coordinates[0].length];
     space.distances(point, coordinates, distances, 0, distances.length);
@@ -127,7 +129,9 @@ private static final int HOLE_ROWS = 600;
             .toList();
     if (inside.size() <= 2 * (size + 1)) {
       holes.add(hole);
-      chosen.addAll(inside.subList(0, (int) Math.min(HOLE_ROWS * share / DoubleStream.of(HOLES).sum(), inside.size())));
+      chosen.addAll(
+          inside.subList(
+              0, (int) Math.min(HOLE_ROWS * share / DoubleStream.of(HOLES).sum(), inside.size())));
       gaps.addAll(Collections.nCopies(chosen.size() - gaps.size(), hole));
     }
   }

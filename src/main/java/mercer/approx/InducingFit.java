@@ -22,6 +22,13 @@ final class InducingFit implements AutoCloseable {
   private static final int MAX_CHOSEN = 2000;
 
   private static final int FIRST_TRIED = 500;
+
+  /**
+   * Errors fall in steps as the points grow, so after a doubling that gains nothing, the next may
+   * still gain this many nats.
+   */
+  private static final double LEAST_HOPE = 0.05;
+
   private static final int POOL_ROWS = 10_000;
 
   /** The size is chosen on this many rows, before the one pass over all. */
@@ -87,18 +94,24 @@ final class InducingFit implements AutoCloseable {
             sums,
             wanted > 0 ? design.points().size() : Math.min(FIRST_TRIED / 2, design.points().size()),
             judge);
+    Trial last = best;
     for (int size = FIRST_TRIED;
-        wanted == 0 && size <= MAX_CHOSEN && best.choice().size() == size / 2;
+        wanted == 0 && size <= MAX_CHOSEN && last.choice().size() == size / 2;
         size *= 2) {
       if (size > FIRST_TRIED) {
         design = design(size);
         sums = sums(design, judge.heldOut(), share);
       }
       Trial larger = attempt(design, sums, design.points().size(), judge);
-      double gain = best.loss() - larger.loss();
-      best = gain > Judge.WORTHWHILE ? larger : best;
-      double doublingsLeft = Math.log((double) MAX_CHOSEN / size) / Math.log(2);
-      if (best.loss() - 1.5 * gain * doublingsLeft > rival + slack(size, sums)) {
+      double hope =
+          Math.max(LEAST_HOPE, 1.5 * (last.loss() - larger.loss()))
+              * Math.log((double) MAX_CHOSEN / size)
+              / Math.log(2);
+      last = larger;
+      best = larger.loss() < best.loss() - Judge.WORTHWHILE ? larger : best;
+      boolean complete =
+          sums.kept.unexplained(design.points().size()) / sums.kept.rows() < Judge.WORTHWHILE;
+      if (complete || best.loss() - hope > rival + slack(size, sums)) {
         break;
       }
     }

@@ -12,7 +12,6 @@ import mercer.linalg.NotPositiveDefiniteException;
 import mercer.linalg.Panel;
 import mercer.linalg.Scratch;
 import mercer.linalg.Tiling;
-import mercer.linalg.Vectors;
 import mercer.linalg.Workers;
 
 /**
@@ -75,7 +74,7 @@ public final class InducingPosterior implements Approximation {
           scratch.copyOf(gram.selectRows(new int[] {width}).transposed()).rows(0, width);
       Dense.SERIAL.solve(root, weights);
       double misfit = gram.get(width, width) - weights.squaredNorms()[0];
-      double unexplained = sums.priorVariance() - Vectors.sum(gram.diagonal(), 0, size);
+
       double volume =
           2 * Arrays.stream(root.diagonal()).map(Math::log).sum()
               + sums.logNoise()
@@ -89,7 +88,7 @@ public final class InducingPosterior implements Approximation {
       return new Solution(
           new InducingPosterior(
               points, basis, weights.rows(0, size).toMatrix(), coefficients, root.toLowerMatrix()),
-          -(Math.max(0, misfit) + Math.max(0, unexplained) + volume) / 2 - basis.logScale());
+          -(Math.max(0, misfit) + sums.unexplained(size) + volume) / 2 - basis.logScale());
     }
   }
 

@@ -89,6 +89,11 @@ record InducingSums(long rows, Matrix gram, double logNoise, double priorVarianc
     }
   }
 
+  /** The sum over the rows of the variance that the first points leave, each over its noise. */
+  double unexplained(int points) {
+    return Math.max(0, priorVariance - Vectors.sum(gram.diagonal(), 0, points));
+  }
+
   InducingSums plus(InducingSums other) {
     double[] sum = gram.values().clone();
     Vectors.addScaled(1, other.gram.values(), sum, 0, sum.length);

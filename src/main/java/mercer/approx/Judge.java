@@ -1,13 +1,11 @@
 package mercer.approx;
 
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mercer.data.Numbers;
 import mercer.data.Observations;
 import mercer.exact.Posterior;
@@ -40,16 +38,28 @@ final class Judge {
     return List.copyOf(trials);
   }
 
-  void announce(Choice choice) { backend.report("trying " + choice + " on held-out rows"); }
+  void announce(Choice choice) {
+    backend.report("trying " + choice + " on held-out rows");
+  }
 
-/** Whether the means of {@code scores} would lose nothing worthwhile if {@code reference} were right, both at random rows and in holes. */
-boolean agree(Posterior.Scores scores, Posterior.Scores reference, double jitter) {
-  double[] noise = heldOut.rows().noise(noiseVariance);
-  IntToDoubleFunction loss = row -> Math.pow(scores.means().get(row, 0) - reference.means().get(row, 0), 2) / (reference.latentVariances().get(row, 0) + noise[row] + jitter) / 2;
-  return Stream.of(IntStream.range(0, heldOut.randomRows()), IntStream.range(heldOut.randomRows(), noise.length)).allMatch(rows -> rows.mapToDouble(loss).average().orElse(0) < WORTHWHILE / 4);
-}
+  /**
+   * Whether the means of {@code scores} would lose nothing worthwhile if {@code reference} were
+   * right, both at random rows and in holes.
+   */
+  boolean agree(Posterior.Scores scores, Posterior.Scores reference, double jitter) {
+    double[] noise = heldOut.rows().noise(noiseVariance);
+    IntToDoubleFunction loss =
+        row ->
+            Math.pow(scores.means().get(row, 0) - reference.means().get(row, 0), 2)
+                / (reference.latentVariances().get(row, 0) + noise[row] + jitter)
+                / 2;
+    return Stream.of(
+            IntStream.range(0, heldOut.randomRows()),
+            IntStream.range(heldOut.randomRows(), noise.length))
+        .allMatch(rows -> rows.mapToDouble(loss).average().orElse(0) < WORTHWHILE / 4);
+  }
 
-/** Judges a choice that was fitted on this many rows by its scores at the held-out ones. */
+  /** Judges a choice that was fitted on this many rows by its scores at the held-out ones. */
   Trial judge(Choice choice, long fitted, double jitter, Posterior.Scores scores) {
     Observations rows = heldOut.rows();
     double scalable = noiseIsGiven ? 0 : noiseVariance;

@@ -128,7 +128,9 @@ public record Metric(List<Axis> axes, Numbers scales) implements Serializable {
         .max(
             Comparator.comparingDouble(
                 axis ->
-                    (float) (scales.values()[axis] * (box.highs().values()[axis] - box.lows().values()[axis]))))
+                    (float)
+                        (scales.values()[axis]
+                            * (box.highs().values()[axis] - box.lows().values()[axis]))))
         .orElseThrow();
   }
 

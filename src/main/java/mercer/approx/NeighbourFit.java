@@ -1,11 +1,10 @@
 package mercer.approx;
 
-import mercer.exact.Posterior;
-
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.exact.ExactFit;
 import mercer.exact.ExactSolver;
+import mercer.exact.Posterior;
 import mercer.learn.Hyperparameters;
 import mercer.linalg.Workers;
 
@@ -16,8 +15,11 @@ final class NeighbourFit {
 
   private static final int LEAST_CHOSEN = 50;
 
-/** Far neighbours also serve gaps wider than the held-out holes, so they win unless they lose by this many nats. */
-private static final double FAR_MARGIN = 0.01;
+  /**
+   * Far neighbours also serve gaps wider than the held-out holes, so they win unless they lose by
+   * this many nats.
+   */
+  private static final double FAR_MARGIN = 0.01;
 
   /** The trend is that of an exact fit of this many rows, or of more if the neighbours are. */
   private static final int TREND_ROWS = 2000;
@@ -51,32 +53,36 @@ private static final double FAR_MARGIN = 0.01;
   }
 
   /**
- * Chooses between near and far neighbours. Unless their number is given, it is then halved for as long as the held-out predictions stay the same, which tells more than their noisy errors do.
- */
-Finalist best(int neighbours, Judge judge) {
-  int size = neighbours > 0 ? neighbours : MAX_CHOSEN;
-  Attempt near = attempt(size, false, judge);
-  Attempt far = index.levels() > 1 ? attempt(size, true, judge) : near;
-  Attempt largest =  far.trial.loss() < near.trial.loss() + FAR_MARGIN ? far : near;
-  Attempt best = largest;
-  for (size /= 2; neighbours == 0 && size >= LEAST_CHOSEN; size /= 2) {
-    Attempt smaller = attempt(size, largest.posterior.choice().far(), judge);
-    if (!judge.agree(smaller.scores, largest.scores, trend.jitter())) { break; }
-    best = smaller;
+   * Chooses between near and far neighbours. Unless their number is given, it is then halved for as
+   * long as the held-out predictions stay the same, which tells more than their noisy errors do.
+   */
+  Finalist best(int neighbours, Judge judge) {
+    int size = neighbours > 0 ? neighbours : MAX_CHOSEN;
+    Attempt near = attempt(size, false, judge);
+    Attempt far = index.levels() > 1 ? attempt(size, true, judge) : near;
+    Attempt largest = far.trial.loss() < near.trial.loss() + FAR_MARGIN ? far : near;
+    Attempt best = largest;
+    for (size /= 2; neighbours == 0 && size >= LEAST_CHOSEN; size /= 2) {
+      Attempt smaller = attempt(size, largest.posterior.choice().far(), judge);
+      if (!judge.agree(smaller.scores, largest.scores, trend.jitter())) {
+        break;
+      }
+      best = smaller;
+    }
+    return new Finalist(best.posterior, trend.jitter(), evidence, best.trial);
   }
-  return new Finalist(best.posterior, trend.jitter(), evidence, best.trial);
-}
 
-private record Attempt(NeighbourPosterior posterior, Posterior.Scores scores, Trial trial) {}
+  private record Attempt(NeighbourPosterior posterior, Posterior.Scores scores, Trial trial) {}
 
-private Attempt attempt(int neighbours, boolean far, Judge judge) {
-  NeighbourPosterior posterior = posterior(neighbours, far);
-  judge.announce(posterior.choice());
-  Posterior.Scores scores = judge.heldOut().score(posterior, workers);
-  return new Attempt(posterior, scores, judge.judge(posterior.choice(), index.rows(0), trend.jitter(), scores));
-}
+  private Attempt attempt(int neighbours, boolean far, Judge judge) {
+    NeighbourPosterior posterior = posterior(neighbours, far);
+    judge.announce(posterior.choice());
+    Posterior.Scores scores = judge.heldOut().score(posterior, workers);
+    return new Attempt(
+        posterior, scores, judge.judge(posterior.choice(), index.rows(0), trend.jitter(), scores));
+  }
 
-private NeighbourPosterior posterior(int neighbours, boolean far) {
+  private NeighbourPosterior posterior(int neighbours, boolean far) {
     return NeighbourPosterior.of(
         trend,
         index,

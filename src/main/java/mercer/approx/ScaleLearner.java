@@ -32,7 +32,8 @@ public final class ScaleLearner {
   private @Nullable Index index;
 
   /** {@code sample} is in the order of its ranks. Cells will be of about {@code cellBytes}. */
-  ScaleLearner(Shards shards, Ranked sample, Learner.Settings settings, long cellBytes, Backend backend) {
+  ScaleLearner(
+      Shards shards, Ranked sample, Learner.Settings settings, long cellBytes, Backend backend) {
     this.shards = shards;
     this.sample = sample;
     this.settings = settings;
@@ -40,22 +41,33 @@ public final class ScaleLearner {
     this.backend = backend;
   }
 
-  /** Learns for an exact fit of shuffled rows: at every distance if they span many, and else on blocks. */
-  public static Learner.Learned learn(Observations rows, String kernel, Learner.Settings settings, long seed, Backend backend) {
+  /**
+   * Learns for an exact fit of shuffled rows: at every distance if they span many, and else on
+   * blocks.
+   */
+  public static Learner.Learned learn(
+      Observations rows, String kernel, Learner.Settings settings, long seed, Backend backend) {
     if (settings.maxIter() == 0 || !spansScales(rows.rows(), rows.inputs().schema())) {
       return new Learner(rows, Evidence::new, settings, backend).learn(Candidates.of(kernel, rows));
     }
     Shards shards = Shards.of(rows, seed, backend.workers());
-    return new ScaleLearner(shards, shards.sample(1).sorted(), settings, Long.MAX_VALUE, backend).learn(kernel);
+    return new ScaleLearner(shards, shards.sample(1).sorted(), settings, Long.MAX_VALUE, backend)
+        .learn(kernel);
   }
 
   Learner.Learned learn(String kernel) {
     Schema schema = sample.rows().inputs().schema();
-    Candidates candidates = Candidates.of(kernel, sample.rows(), spansScales(shards.census().rows(), schema));
-    Learner learner = new Learner(sample.first(FIRST_STAGE_ROWS).rows(), Evidence::new, settings, backend);
+    Candidates candidates =
+        Candidates.of(kernel, sample.rows(), spansScales(shards.census().rows(), schema));
+    Learner learner =
+        new Learner(sample.first(FIRST_STAGE_ROWS).rows(), Evidence::new, settings, backend);
     return Metric.of(candidates.kernels().get(0), schema).isEmpty()
         ? learner.learn(candidates)
-        : learner.learn(candidates, (leader, many) -> new Vecchia(index(leader), sample, settings.mean(), many, backend.workers()).terms());
+        : learner.learn(
+            candidates,
+            (leader, many) ->
+                new Vecchia(index(leader), sample, settings.mean(), many, backend.workers())
+                    .terms());
   }
 
   /** The index of all rows, which is built once, by this kernel's lengths. */
@@ -65,7 +77,10 @@ public final class ScaleLearner {
       Census census = shards.census();
       backend.report("indexing " + census.rows() + " rows");
       Metric metric = Metric.of(kernel, schema).orElseThrow();
-      index = new Index(metric, shards.cut(new Cuts(metric, sample, census.rows(), census.rowsIn(cellBytes))));
+      index =
+          new Index(
+              metric,
+              shards.cut(new Cuts(metric, sample, census.rows(), census.rowsIn(cellBytes))));
     }
     return index.scaledBy(kernel, schema);
   }

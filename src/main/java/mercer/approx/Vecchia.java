@@ -1,14 +1,12 @@
 package mercer.approx;
 
-import java.util.stream.IntStream;
-import mercer.linalg.Tiling;
-
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.data.MeanBasis;
 import mercer.data.MeanFunction;
@@ -20,6 +18,7 @@ import mercer.learn.Hyperparameters;
 import mercer.learn.Learner;
 import mercer.linalg.Jitter;
 import mercer.linalg.Matrix;
+import mercer.linalg.Tiling;
 import mercer.linalg.Vectors;
 import mercer.linalg.Workers;
 
@@ -34,11 +33,12 @@ final class Vecchia {
   private static final int RING_ROWS = 24;
   private static final int FINEST_BALLS = 32;
   private static final int THINNER_BALLS = 8;
-/** How many times as many terms the winning kernel is refined on. */
-private static final int MANY = 16;
 
-/** A ball takes a few milliseconds, which is too little for a task. */
-private static final int BALLS_PER_BLOCK = 8;
+  /** How many times as many terms the winning kernel is refined on. */
+  private static final int MANY = 16;
+
+  /** A ball takes a few milliseconds, which is too little for a task. */
+  private static final int BALLS_PER_BLOCK = 8;
 
   /**
    * One term.
@@ -64,12 +64,16 @@ private static final int BALLS_PER_BLOCK = 8;
     this.index = index;
     this.mean = mean == MeanFunction.ZERO ? mean : MeanFunction.CONSTANT;
     int levels = index.levels();
-    List<Inputs> spread = new ArrayList<>(); List<Integer> ballLevels = new ArrayList<>();
+    List<Inputs> spread = new ArrayList<>();
+    List<Integer> ballLevels = new ArrayList<>();
     for (int level = 0; level < levels; level++) {
       long count =
-          Math.min((many ? MANY : 1) * (level == 0 ? FINEST_BALLS : THINNER_BALLS), (index.rows(level) - 1) / BALL_ROWS + 1);
+          Math.min(
+              (many ? MANY : 1L) * (level == 0 ? FINEST_BALLS : THINNER_BALLS),
+              (index.rows(level) - 1) / BALL_ROWS + 1);
       spread.add(centres(index.metric(), sample, level == levels - 1 ? 1 : (int) count));
-ballLevels.addAll(Collections.nCopies(spread.get(level).rows(), level)); }
+      ballLevels.addAll(Collections.nCopies(spread.get(level).rows(), level));
+    }
     Inputs centres = Inputs.concat(spread);
     int top = (int) index.rows(levels - 1);
     List<Ranked> found =
@@ -102,7 +106,17 @@ ballLevels.addAll(Collections.nCopies(spread.get(level).rows(), level)); }
    */
   Learner.Terms terms() {
     Tiling blocks = Tiling.even(balls.size(), BALLS_PER_BLOCK);
-return new Learner.Terms(IntStream.range(0, blocks.count()).mapToObj(block -> (BlockObjective) new BlockObjective.Sum(balls.subList(blocks.start(block), blocks.end(block)).stream().map(this::term).toList())).toList(), balls.stream().mapToInt(Ball::rows).sum());
+    return new Learner.Terms(
+        IntStream.range(0, blocks.count())
+            .mapToObj(
+                block ->
+                    (BlockObjective)
+                        new BlockObjective.Sum(
+                            balls.subList(blocks.start(block), blocks.end(block)).stream()
+                                .map(this::term)
+                                .toList()))
+            .toList(),
+        balls.stream().mapToInt(Ball::rows).sum());
   }
 
   /** An estimate of the log likelihood of all rows. */
@@ -124,14 +138,28 @@ return new Learner.Terms(IntStream.range(0, blocks.count()).mapToObj(block -> (B
         : new Conditional(all, new Evidence(ball.given(), mean, Jitter.SMALLEST));
   }
 
-  /** Rows that are spread evenly over the data, since regions can differ much: one from each of equal k-d cells. */
-private static Inputs centres(Metric metric, Ranked sample, int count) {
-  Ranked ordered = new Cell(0, sample.first(Cell.LEAF_ROWS * count), metric).rows();
-  Tiling runs = Tiling.even(ordered.size(), (ordered.size() - 1) / count + 1);
-  return ordered.rows().inputs().select(IntStream.range(0, runs.count()).map(run -> IntStream.range(runs.start(run), runs.end(run)).boxed().min(ordered.ranks()::compare).orElseThrow()).toArray());
-}
+  /**
+   * Rows that are spread evenly over the data, since regions can differ much: one from each of
+   * equal k-d cells.
+   */
+  private static Inputs centres(Metric metric, Ranked sample, int count) {
+    Ranked ordered = new Cell(0, sample.first(Cell.LEAF_ROWS * count), metric).rows();
+    Tiling runs = Tiling.even(ordered.size(), (ordered.size() - 1) / count + 1);
+    return ordered
+        .rows()
+        .inputs()
+        .select(
+            IntStream.range(0, runs.count())
+                .map(
+                    run ->
+                        IntStream.range(runs.start(run), runs.end(run))
+                            .boxed()
+                            .min(ordered.ranks()::compare)
+                            .orElseThrow())
+                .toArray());
+  }
 
-private static Ranked around(Index index, Inputs centre, int level, int rows) {
+  private static Ranked around(Index index, Inputs centre, int level, int rows) {
     int[] counts = new int[index.levels()];
     Arrays.fill(counts, level, counts.length, RING_ROWS);
     counts[level] = rows;

@@ -1,7 +1,6 @@
 package mercer.cli;
 
 import java.io.IOException;
-import mercer.ml.GaussianProcessModel;
 import mercer.store.SavedParams;
 import mercer.store.Staging;
 import org.apache.hadoop.conf.Configuration;
@@ -49,7 +48,8 @@ record Destination(Path path, Configuration hadoop) {
   private boolean isModel(Path existing) {
     try {
       SavedParams params = SavedParams.read(existing, hadoop);
-      return params.isOf(PipelineModel.class) || params.isOf(GaussianProcessModel.class);
+      return params.isOf(PipelineModel.class)
+          || Method.ALL.stream().anyMatch(method -> params.isOf(method.model()));
     } catch (IOException e) {
       return false;
     }

@@ -1,8 +1,7 @@
 package mercer.learn;
 
-import java.util.List;
-
 import java.io.Serializable;
+import java.util.List;
 import mercer.linalg.Workers;
 
 /** The log likelihood of one block of rows, which can be shipped to where it is evaluated. */
@@ -13,14 +12,22 @@ public interface BlockObjective extends Serializable {
    */
   Evaluation evaluate(Hyperparameters at, Workers workers);
 
-  /** The value alone. */ double value(Hyperparameters at, Workers workers);
+  /** The value alone. */
+  double value(Hyperparameters at, Workers workers);
 
+  /** Several blocks as one. */
+  record Sum(List<BlockObjective> blocks) implements BlockObjective {
+    @Override
+    public Evaluation evaluate(Hyperparameters at, Workers workers) {
+      return Evaluation.sum(
+          workers.map(blocks.size(), block -> blocks.get(block).evaluate(at, workers)));
+    }
 
-
-/** Several blocks as one. */
-record Sum(List<BlockObjective> blocks) implements BlockObjective {
-@Override public Evaluation evaluate(Hyperparameters at, Workers workers) { return Evaluation.sum(workers.map(blocks.size(), block -> blocks.get(block).evaluate(at, workers))); }
-
-@Override public double value(Hyperparameters at, Workers workers) { return workers.map(blocks.size(), block -> blocks.get(block).value(at, workers)).stream().mapToDouble(value -> value).sum(); }
-}
+    @Override
+    public double value(Hyperparameters at, Workers workers) {
+      return workers.map(blocks.size(), block -> blocks.get(block).value(at, workers)).stream()
+          .mapToDouble(value -> value)
+          .sum();
+    }
+  }
 }

@@ -27,9 +27,13 @@ public record Candidates(List<Kernel> kernels, List<Kernel> ifNoiseFree) {
   private static final List<String> PROFILES = List.of("matern52", "rbf", "matern32", "matern12");
 
   /** A long kernel and a short one, each either smooth or rough. */
-private static final List<List<String>> LAYERS = List.of(List.of("matern52", "matern12"), List.of("matern12", "matern52"), List.of("matern52", "matern52"));
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("matern52", "matern12"),
+          List.of("matern12", "matern52"),
+          List.of("matern52", "matern52"));
 
-/** Without noise to hide in, detail at a second scale is the main source of error. */
+  /** Without noise to hide in, detail at a second scale is the main source of error. */
   private static final String PROFILE_IF_NOISE_FREE = "rq";
 
   /** Strings with more values than this, or that hardly repeat, are text and not categories. */
@@ -41,10 +45,12 @@ private static final List<List<String>> LAYERS = List.of(List.of("matern52", "ma
   private static final List<Double> CALENDAR = List.of(365.25, 7.0, 1.0);
 
   /** The kernel that is written, or for {@code auto} several that suit these rows. */
-  public static Candidates of(String expression, Observations rows) { return of(expression, rows, false); }
+  public static Candidates of(String expression, Observations rows) {
+    return of(expression, rows, false);
+  }
 
-/** The same, and if {@code twoScales} also sums of a long and a short kernel. */
-public static Candidates of(String expression, Observations rows, boolean twoScales) {
+  /** The same, and if {@code twoScales} also sums of a long and a short kernel. */
+  public static Candidates of(String expression, Observations rows, boolean twoScales) {
     Inputs inputs = rows.inputs();
     Function<String, Kernel> bind = text -> KernelExpression.bind(text, inputs.schema());
     if (!KernelExpression.isAuto(expression)) {
@@ -54,8 +60,12 @@ public static Candidates of(String expression, Observations rows, boolean twoSca
     Stream<String> plain = PROFILES.stream().map(profile -> product(factors, profile)).distinct();
     Stream<String> timed =
         timeInput(inputs).stream().flatMap(time -> seasonal(rows, time, factors).stream());
-    Stream<String> layered = LAYERS.stream().filter(pair -> twoScales).map(pair -> product(factors, pair.get(0)) + " + " + product(factors, pair.get(1)));
-List<Kernel> kernels = Stream.of(plain, timed, layered).flatMap(some -> some).map(bind).toList();
+    Stream<String> layered =
+        LAYERS.stream()
+            .filter(pair -> twoScales)
+            .map(pair -> product(factors, pair.get(0)) + " + " + product(factors, pair.get(1)));
+    List<Kernel> kernels =
+        Stream.of(plain, timed, layered).flatMap(some -> some).map(bind).toList();
     boolean profiled =
         !product(factors, PROFILE_IF_NOISE_FREE).equals(product(factors, PROFILES.get(0)));
     return new Candidates(

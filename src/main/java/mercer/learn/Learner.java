@@ -1,13 +1,11 @@
 package mercer.learn;
 
-import java.util.function.Supplier;
-
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.kernel.Kernel;
@@ -15,7 +13,6 @@ import mercer.kernel.PreparedInputs;
 import mercer.linalg.Jitter;
 import mercer.linalg.Scratch;
 import mercer.linalg.Vectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses a kernel and its hyperparameters by maximum posterior density. All candidates go through
@@ -55,15 +52,17 @@ public record Learner(
   public record Terms(List<BlockObjective> blocks, int rows) {}
 
   /** Draws terms from all rows. */
-public interface Whole {
-/** Terms in the space of the best kernel so far; several times as many if {@code many}. */
-Terms terms(Kernel leader, boolean many);
-}
+  public interface Whole {
+    /** Terms in the space of the best kernel so far; several times as many if {@code many}. */
+    Terms terms(Kernel leader, boolean many);
+  }
 
-/** The last stage, which may call on the reserves. */
-private interface Finish { Learned run(List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves); }
+  /** The last stage, which may call on the reserves. */
+  private interface Finish {
+    Learned run(List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves);
+  }
 
-/** Loads the BLAS and the optimiser, which the first fit would otherwise wait for. */
+  /** Loads the BLAS and the optimiser, which the first fit would otherwise wait for. */
   public static void loadLibraries() {
     try (Scratch scratch = new Scratch()) {
       scratch.panel(1, 1);
@@ -73,61 +72,92 @@ private interface Finish { Learned run(List<Stage> stages, List<Contender> field
 
   /** Learns; with nothing to learn, returns the first candidate as it is. */
   public Learned learn(Candidates candidates) {
-return search(candidates, this::finish);
-}
+    return search(candidates, this::finish);
+  }
 
-/** The same where the rows are a sample, and the last stages are on terms from all rows. */
-public Learned learn(Candidates candidates, Whole whole) {
-return search(candidates, (stages, field, reserves) -> finish(whole, stages, field, reserves));
-}
+  /** The same where the rows are a sample, and the last stages are on terms from all rows. */
+  public Learned learn(Candidates candidates, Whole whole) {
+    return search(candidates, (stages, field, reserves) -> finish(whole, stages, field, reserves));
+  }
 
-private Learned search(Candidates candidates, Finish finish) {
-LabelScale scale = LabelScale.of(rows, settings.mean());
-List<SearchSpace> spaces = settings.maxIter() == 0 ? List.of() : spaces(candidates.kernels(), scale);
-if (spaces.isEmpty() || spaces.get(0).size() == 0) {
-return new Learned(new Hyperparameters(candidates.kernels().get(0), SearchSpace.startingNoise(settings.noise(), scale)), new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0));
-}
-List<Contender> field = new ArrayList<>();
-spaces.forEach(space -> field.add(new Contender(space, settings.maxIter())));
-List<Stage> stages = Stage.plan(rows.rows(), (int) settings.mean().terms(rows.inputs().schema()));
-for (int index = 0; index < stages.size() - 1; index++) {
-try (Round round = round(stages, index, terms(stages.get(index), leader(field)), false)) {
-round.explore(field, index == 0);
-// Weak signal is expected to look like noise in a sample, so that stage is spared.
-if (stages.get(index).kind() == Stage.Kind.SMALL_BLOCKS) { round.doubt(field); }
-} }
-// A rough kernel can explain any noise away, so the smooth ones have to agree.
-return finish.run(stages, field, () -> spaces(field.stream().allMatch(Contender::isNoiseFree) ? candidates.ifNoiseFree() : List.of(), scale));
-}
+  private Learned search(Candidates candidates, Finish finish) {
+    LabelScale scale = LabelScale.of(rows, settings.mean());
+    List<SearchSpace> spaces =
+        settings.maxIter() == 0 ? List.of() : spaces(candidates.kernels(), scale);
+    if (spaces.isEmpty() || spaces.get(0).size() == 0) {
+      return new Learned(
+          new Hyperparameters(
+              candidates.kernels().get(0), SearchSpace.startingNoise(settings.noise(), scale)),
+          new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0));
+    }
+    List<Contender> field = new ArrayList<>();
+    spaces.forEach(space -> field.add(new Contender(space, settings.maxIter())));
+    List<Stage> stages =
+        Stage.plan(rows.rows(), (int) settings.mean().terms(rows.inputs().schema()));
+    for (int index = 0; index < stages.size() - 1; index++) {
+      try (Round round = round(stages, index, terms(stages.get(index), leader(field)), false)) {
+        round.explore(field, index == 0);
+        // Weak signal is expected to look like noise in a sample, so that stage is spared.
+        if (stages.get(index).kind() == Stage.Kind.SMALL_BLOCKS) {
+          round.doubt(field);
+        }
+      }
+    }
+    // A rough kernel can explain any noise away, so the smooth ones have to agree.
+    return finish.run(
+        stages,
+        field,
+        () ->
+            spaces(
+                field.stream().allMatch(Contender::isNoiseFree)
+                    ? candidates.ifNoiseFree()
+                    : List.of(),
+                scale));
+  }
 
-private Learned finish(List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves) {
-int last = stages.size() - 1;
-Stage stage = stages.get(last);
-boolean exact = stage.kind() == Stage.Kind.EXACT;
-// The optimum of blocks is only near the true one, so there is no use in pinning it down.
-try (Round round = round(stages, last, terms(stage, leader(field)), exact)) {
-// Every optimum needs one search for a better one among nearby rows, where it is cheapest.
-if (stages.size() < 3) { round.explore(field, last == 0); } else { round.race(field); }
-Contender winner = round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
-if (exact) { round.doubt(List.of(winner)); }
-return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
-} }
+  private Learned finish(
+      List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves) {
+    int last = stages.size() - 1;
+    Stage stage = stages.get(last);
+    boolean exact = stage.kind() == Stage.Kind.EXACT;
+    // The optimum of blocks is only near the true one, so there is no use in pinning it down.
+    try (Round round = round(stages, last, terms(stage, leader(field)), exact)) {
+      // Every optimum needs one search for a better one among nearby rows, where it is cheapest.
+      if (stages.size() < 3) {
+        round.explore(field, last == 0);
+      } else {
+        round.race(field);
+      }
+      Contender winner =
+          round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
+      if (exact) {
+        round.doubt(List.of(winner));
+      }
+      return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
+    }
+  }
 
-/** Long lengths rest on few rows, so the winner is taken all the way to its optimum. */
-private Learned finish(Whole whole, List<Stage> stages, List<Contender> field, Supplier<List<SearchSpace>> reserves) {
-int last = stages.size() - 1;
-Contender winner;
-try (Round round = round(stages, last, whole.terms(leader(field), false), false)) {
-round.race(field);
-winner = round.refine(field.get(0), reserves.get());
-}
-try (Round round = round(stages, last, whole.terms(winner.hyperparameters().kernel(), true), true)) {
-round.race(new ArrayList<>(List.of(winner)));
-round.refine(winner, List.of());
-return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
-} }
+  /** Long lengths rest on few rows, so the winner is taken all the way to its optimum. */
+  private Learned finish(
+      Whole whole,
+      List<Stage> stages,
+      List<Contender> field,
+      Supplier<List<SearchSpace>> reserves) {
+    int last = stages.size() - 1;
+    Contender winner;
+    try (Round round = round(stages, last, whole.terms(leader(field), false), false)) {
+      round.race(field);
+      winner = round.refine(field.get(0), reserves.get());
+    }
+    try (Round round =
+        round(stages, last, whole.terms(winner.hyperparameters().kernel(), true), true)) {
+      round.race(new ArrayList<>(List.of(winner)));
+      round.refine(winner, List.of());
+      return new Learned(withFloor(winner.hyperparameters()), round.report(winner));
+    }
+  }
 
-private static Kernel leader(List<Contender> field) {
+  private static Kernel leader(List<Contender> field) {
     return field.get(0).hyperparameters().kernel();
   }
 
@@ -176,7 +206,9 @@ private static Kernel leader(List<Contender> field) {
     return new Round(
         objective,
         terms.rows(),
-        terms.blocks().size(), settings.tolerance(), precise,
+        terms.blocks().size(),
+        settings.tolerance(),
+        precise,
         done -> backend.report(status + done));
   }
 

@@ -1,6 +1,5 @@
 package mercer.learn;
 
-import java.util.Arrays;
 import java.util.List;
 import mercer.linalg.Workers;
 
@@ -14,5 +13,6 @@ public interface Objective extends AutoCloseable {
 
   /** The sum on this process's threads. */
   static Objective local(List<BlockObjective> blocks, Workers workers) {
-    return at -> new BlockObjective.Sum(blocks).evaluate(at, workers); }
+    return at -> new BlockObjective.Sum(blocks).evaluate(at, workers);
+  }
 }

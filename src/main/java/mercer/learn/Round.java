@@ -21,7 +21,13 @@ final class Round implements AutoCloseable {
   private final IntConsumer progress;
   private int evaluations;
 
-  Round(Objective objective, int rows, int blocks, double tolerance, boolean precise, IntConsumer progress) {
+  Round(
+      Objective objective,
+      int rows,
+      int blocks,
+      double tolerance,
+      boolean precise,
+      IntConsumer progress) {
     this.objective = objective;
     this.rows = rows;
     this.blocks = blocks;

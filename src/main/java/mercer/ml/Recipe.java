@@ -1,7 +1,5 @@
 package mercer.ml;
 
-import mercer.approx.ScaleLearner;
-
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -10,13 +8,12 @@ import mercer.approx.ApproximateFit;
 import mercer.approx.Approximator;
 import mercer.approx.Choice;
 import mercer.approx.Request;
+import mercer.approx.ScaleLearner;
 import mercer.approx.Shards;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.data.Schema;
-import mercer.exact.Evidence;
 import mercer.learn.Backend;
-import mercer.learn.Candidates;
 import mercer.learn.Learner;
 import mercer.learn.Noise;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +59,8 @@ record Recipe(
 
   /** Learns from all rows, which are shuffled. */
   Learner.Learned learn(Observations rows, Backend backend) {
-    return ScaleLearner.learn(rows, kernel, settings(rows.rows(), rows.inputs().schema()), seed, backend);
+    return ScaleLearner.learn(
+        rows, kernel, settings(rows.rows(), rows.inputs().schema()), seed, backend);
   }
 
   ApproximateFit approximate(Shards shards, Schema inputs, long cellBytes, Backend backend) {

@@ -105,6 +105,29 @@ class CommandLineTest {
   }
 
   @Test
+  void groupsAndApproximationsFitAndPredictInOrder() throws IOException {
+    JsonNode groups = json("fit --input @runs.csv --label y --model @groups --set groupCol=load");
+    assertThat(groups.get("groups").asInt()).isEqualTo(4);
+    write("keys.csv", "load,flow.rate\n3,1.3\n7,1.3\n0,1.3\n");
+    assertThat(run("predict --model @groups --input @keys.csv --output @keyed.csv").err())
+        .contains("the key '7', which the fit did not see");
+    json("predict --model @groups --input @keys.csv --output @keyed.csv --set handleInvalid=keep");
+    List<String> lines = Files.readAllLines(folder.resolve("keyed.csv"));
+    assertThat(Double.parseDouble(lines.get(1).split(",", -1)[2]))
+        .isCloseTo(Math.sin(2.6) + 3, within(0.15));
+    assertThat(lines.get(2)).isEqualTo("7,1.3,,");
+    assertThat(Double.parseDouble(lines.get(3).split(",", -1)[2]))
+        .isCloseTo(Math.sin(2.6), within(0.15));
+
+    JsonNode sparse =
+        json(
+            "fit --input @runs.csv --label y --model @sparse --set solver=inducing --set numInducingPoints=20");
+    assertThat(sparse.get("approximation").get("size").asInt()).isEqualTo(20);
+    assertThat(json("evaluate --model @sparse --input @runs.csv").get("rmse").asDouble())
+        .isLessThan(0.1);
+  }
+
+  @Test
   void wordsAreCategoriesOrTextAtFitAndPredictAlike() throws IOException {
     write(
         "words.csv",

@@ -180,7 +180,7 @@ class InvalidInputTest {
     Dataset<Row> trillion =
         Frames.spark().range(1_000_000_000_000L).selectExpr("id as features", "id as label");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new GaussianProcessRegressor().setMaxExactRows(500).fit(trillion))
+        .isThrownBy(() -> new KernelRidgeRegressor().setMaxExactRows(500).fit(trillion))
         .withMessageContaining("maxExactRows = 500");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new GaussianProcessRegressor().setSolver("driver").fit(trillion))
