@@ -6,7 +6,6 @@ import java.util.stream.Stream;
 import mercer.approx.Choice.Method;
 import mercer.data.Schema;
 import mercer.kernel.Kernel;
-import mercer.kernel.KernelExpression;
 import mercer.learn.Backend;
 import mercer.learn.Candidates;
 import mercer.learn.Hyperparameters;
@@ -33,7 +32,12 @@ public final class Approximator {
 
   /** Draws the sample. Cells will be of about {@code cellBytes}. */
   public Approximator(
-      Shards shards, Request request, Learner.Settings settings, long cellBytes, Backend backend) {
+      Shards shards,
+      Schema schema,
+      Request request,
+      Learner.Settings settings,
+      long cellBytes,
+      Backend backend) {
     this.shards = shards;
     this.request = request;
     this.settings = settings;
@@ -48,7 +52,7 @@ public final class Approximator {
                         Math.max(least, Math.min(SAMPLE_ROWS, shards.census().rowsIn(SAMPLE_BYTES)))
                     / rows)
             .sorted();
-    schema = sample.rows().inputs().schema();
+    this.schema = schema;
     learner = new ScaleLearner(shards, sample, settings, cellBytes, backend);
   }
 
@@ -66,12 +70,7 @@ public final class Approximator {
   }
 
   private Learner.Learned learn(String kernel, long seed) {
-    Kernel plain =
-        KernelExpression.bind(
-            KernelExpression.isAuto(kernel)
-                ? Candidates.product(sample.rows().inputs(), "rbf")
-                : kernel,
-            schema);
+    Kernel plain = Candidates.plain(kernel, sample.rows().inputs(), "rbf");
     if (!request.methods().contains(Method.INDUCING) && Metric.of(plain, schema).isEmpty()) {
       throw new IllegalArgumentException(
           "solver=neighbors needs a kernel with lengths on numbers or categories, and no other inputs, to tell which rows are near; "

@@ -29,6 +29,9 @@ final class InducingFit implements AutoCloseable {
    */
   private static final double LEAST_HOPE = 0.05;
 
+  /** What the luck of the held-out rows can make of the difference between two methods. */
+  private static final double CHANCE = 0.015;
+
   private static final int POOL_ROWS = 10_000;
 
   /** The size is chosen on this many rows, before the one pass over all. */
@@ -62,7 +65,7 @@ final class InducingFit implements AutoCloseable {
     this.at = at;
     this.wanted = wanted;
     this.backend = backend;
-    Observations pool = sample.first(Math.max(POOL_ROWS, 3 * wanted)).rows();
+    Observations pool = sample.firstAndRare(Math.max(POOL_ROWS, 3 * wanted)).rows();
     basis = MeanBasis.of(mean, pool.inputs());
     offset = basis.size() == 0 ? 0 : new Numbers(pool.targets().values()).mean();
     // Rows are weighed by the inverse of their noise, so none may be free of it.
@@ -134,7 +137,7 @@ final class InducingFit implements AutoCloseable {
 
   /** What the rows that were left out could still gain: a weight costs half a nat to estimate. */
   private static double slack(int size, Split sums) {
-    return Judge.WORTHWHILE + (double) size / sums.kept.rows();
+    return CHANCE + (double) size / sums.kept.rows();
   }
 
   private InducingSums.Design design(int size) {

@@ -39,9 +39,13 @@ public record Metric(List<Axis> axes, Numbers scales) implements Serializable {
   static Optional<Metric> of(Kernel kernel, Schema schema) {
     double[] lengths = kernel.inverseLengths(schema);
     double[] contrasts = contrasts(kernel, schema);
+    double[] periods =
+        kernel.largest(schema, parameter -> parameter.role() == Parameter.Role.PERIOD ? 1 : 0);
     List<Axis> axes = new ArrayList<>();
     for (int input = 0; input < schema.size(); input++) {
-      if (!schema.type(input).isNumeric() && contrasts[input] == 0) {
+      if (schema.type(input).isNumeric()
+          ? periods[input] > 0 && lengths[input] == 0
+          : contrasts[input] == 0) {
         return Optional.empty();
       }
       if (schema.type(input).isNumeric() && lengths[input] > 0) {

@@ -39,7 +39,8 @@ final class NeighbourFit {
     this.index = index;
     this.workers = workers;
     int terms = (int) mean.terms(sample.rows().inputs().schema());
-    Observations few = sample.first(Math.max(Math.max(TREND_ROWS, 3 * terms), neighbours)).rows();
+    Observations few =
+        sample.firstAndRare(Math.max(Math.max(TREND_ROWS, 3 * terms), neighbours)).rows();
     trend = ExactSolver.local(few.rows(), workers).solve(few, at, mean).fit();
     evidence =
         few.rows() == index.rows(0)

@@ -1,9 +1,15 @@
 package mercer.approx;
 
 import java.io.Serializable;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import mercer.data.InputType;
+import mercer.data.Inputs;
 import mercer.data.Numbers;
 import mercer.data.Observations;
 
@@ -44,6 +50,35 @@ public record Ranked(Observations rows, Numbers ranks) implements Serializable {
   /** The first rows, or all if there are no more. */
   Ranked first(int count) {
     return count >= size() ? this : select(IntStream.range(0, count).toArray());
+  }
+
+  /**
+   * The first rows, and the later ones that a sample so small would miss: each number's extremes,
+   * and up to a quarter as many new categories.
+   */
+  Ranked firstAndRare(int count) {
+    if (count >= size()) {
+      return this;
+    }
+    BitSet chosen = new BitSet();
+    chosen.set(0, count);
+    Inputs inputs = rows.inputs();
+    for (int input : inputs.schema().where(InputType::isQuantity)) {
+      Comparator<Integer> byValue = inputs.numbers(input)::compare;
+      chosen.set(IntStream.range(0, size()).boxed().min(byValue).orElseThrow());
+      chosen.set(IntStream.range(0, size()).boxed().max(byValue).orElseThrow());
+    }
+    int most = Math.min(2 * count, chosen.cardinality() + count / 4);
+    for (int input :
+        inputs.schema().where(type -> type == InputType.CATEGORY || type == InputType.TEXT)) {
+      long[] codes = inputs.columns().get(input).codes();
+      Set<Long> seen = new HashSet<>();
+      IntStream.range(0, size())
+          .filter(row -> seen.add(codes[row]) && !chosen.get(row))
+          .limit(Math.max(0, most - chosen.cardinality()))
+          .forEach(chosen::set);
+    }
+    return select(chosen.stream().limit(most).toArray());
   }
 
   Ranked sorted() {

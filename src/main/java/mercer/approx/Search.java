@@ -1,8 +1,11 @@
 package mercer.approx;
 
+import mercer.data.Hashes;
+
 /**
  * One query's nearest rows so far, as a heap with the farthest on top. Distances are compared in
- * single precision and ties go by rank, so that on a regular grid round-off picks no neighbour.
+ * single precision and ties go by a hash of the rank, so that on a regular grid round-off picks no
+ * neighbour.
  */
 final class Search {
   private final double[] point;
@@ -42,7 +45,9 @@ final class Search {
     return (float) distance <= reach;
   }
 
-  void offer(double distance, double rank, int cell, int row) {
+  void offer(double distance, double rowRank, int cell, int row) {
+    // By the rank itself, copies of a point would all be drawn from the thinnest level.
+    double rank = Hashes.uniform(Hashes.combine(0, Double.doubleToRawLongBits(rowRank)));
     float rounded = (float) distance;
     if (rounded <= beyond) {
       return;

@@ -37,6 +37,9 @@ final class Vecchia {
   /** How many times as many terms the winning kernel is refined on. */
   private static final int MANY = 16;
 
+  /** Wide rows make do with fewer balls, so that all take about this much memory. */
+  private static final long MAX_BYTES = 48L << 20;
+
   /** A ball takes a few milliseconds, which is too little for a task. */
   private static final int BALLS_PER_BLOCK = 8;
 
@@ -64,12 +67,15 @@ final class Vecchia {
     this.index = index;
     this.mean = mean == MeanFunction.ZERO ? mean : MeanFunction.CONSTANT;
     int levels = index.levels();
+    Observations few = sample.first(BALL_ROWS).rows();
+    double room = MAX_BYTES / (1.5 * few.bytes()) / (FINEST_BALLS + (levels - 1) * THINNER_BALLS);
+    double multiple = Math.min(many ? MANY : 1, room);
     List<Inputs> spread = new ArrayList<>();
     List<Integer> ballLevels = new ArrayList<>();
     for (int level = 0; level < levels; level++) {
       long count =
           Math.min(
-              (many ? MANY : 1L) * (level == 0 ? FINEST_BALLS : THINNER_BALLS),
+              (long) Math.ceil(multiple * (level == 0 ? FINEST_BALLS : THINNER_BALLS)),
               (index.rows(level) - 1) / BALL_ROWS + 1);
       spread.add(centres(index.metric(), sample, level == levels - 1 ? 1 : (int) count));
       ballLevels.addAll(Collections.nCopies(spread.get(level).rows(), level));

@@ -28,7 +28,6 @@ import scala.Tuple2;
  */
 public final class SpreadShards implements Shards {
   private static final String MAX_BROADCAST = "spark.mercer.maxBroadcastSize";
-  private static final long PART_BYTES = 8L << 20;
 
   private final Supervisor supervisor;
   private final Census census;
@@ -49,7 +48,7 @@ public final class SpreadShards implements Shards {
       return supervisor.onExecutors(
           () -> {
             supervisor.report("reading the rows");
-            return Sums.reduce(read.map(batch -> Census.of(batch.value())), Census::plus)
+            return Sums.reduce(read.map(batch -> Census.of(batch.value())), Census::plus, false)
                 .map(census -> new SpreadShards(supervisor, census, shuffle(read, census, seed)));
           });
     } finally {
@@ -58,8 +57,9 @@ public final class SpreadShards implements Shards {
   }
 
   /** The memory that a cell of an index should take. */
-  public static long cellBytes(SparkContext context) {
-    return Math.max(4096, Math.min(PART_BYTES, maxBroadcastBytes(context) / 8));
+  public long cellBytes() {
+    long limit = maxBroadcastBytes(parts.context());
+    return limit < partBytes(census) ? Math.max(4096, limit / 8) : partBytes(census);
   }
 
   @Override
@@ -86,7 +86,7 @@ public final class SpreadShards implements Shards {
           parts
               .coalesce(8 * parts.context().defaultParallelism())
               .map(part -> shared.get().on(part, cores.workers()));
-      return supervisor.onExecutors(() -> Sums.reduce(results, merge::apply).orElseThrow());
+      return supervisor.onExecutors(() -> Sums.reduce(results, merge::apply, true).orElseThrow());
     } finally {
       shared.release();
     }
@@ -113,6 +113,11 @@ public final class SpreadShards implements Shards {
     return supervisor.onExecutors(() -> new ShelvedCells(shelf, supervisor));
   }
 
+  /** A shuffle has a piece for every pair of parts, so parts grow with the root of the data. */
+  private static long partBytes(Census census) {
+    return (long) Math.max(8 << 20, Math.min(64 << 20, 256 * Math.sqrt((double) census.bytes())));
+  }
+
   private static long maxBroadcastBytes(SparkContext context) {
     return context.getConf().getSizeAsBytes(MAX_BROADCAST, "64m");
   }
@@ -122,7 +127,9 @@ public final class SpreadShards implements Shards {
     int cores = batches.context().defaultParallelism();
     // Whole rounds of tasks, unless the parts would be too small to be worth one each.
     int count =
-        (int) Math.min(census.rows() / 2000 + 1, (census.bytes() / PART_BYTES / cores + 1) * cores);
+        (int)
+            Math.min(
+                census.rows() / 2000 + 1, (census.bytes() / partBytes(census) / cores + 1) * cores);
     JavaPairRDD<Integer, Observations> pieces =
         batches.mapPartitionsToPair(own -> new Pieces(own, census, seed, count));
     JavaRDD<Shared.Parcel<List<Ranked>>> ranked =
@@ -132,7 +139,7 @@ public final class SpreadShards implements Shards {
             (part, rows) ->
                 rows.isEmpty() ? List.of() : List.of(census.rank(Observations.concat(rows), seed)));
     // The shuffle files must exist before the batches are dropped.
-    ranked.collectPartitions(new int[] {0});
+    ranked.map(part -> 0).collectPartitions(new int[] {0});
     return ranked.flatMap(parcel -> parcel.value().iterator());
   }
 
@@ -161,7 +168,7 @@ public final class SpreadShards implements Shards {
       if (!ready.hasNext()) {
         List<Observations> joined = new ArrayList<>();
         for (long bytes = 0;
-            bytes < PART_BYTES && batches.hasNext();
+            bytes < partBytes(census) && batches.hasNext();
             bytes += joined.get(joined.size() - 1).bytes()) {
           joined.add(batches.next().value());
         }

@@ -17,15 +17,21 @@ public final class Sums {
     Shared<T> start = new Shared<>(rows.context(), () -> zero);
     try {
       return reduce(
-              rows.mapPartitions(part -> List.of(fold.call(start.get(), part)).iterator()), merge)
+              rows.mapPartitions(part -> List.of(fold.call(start.get(), part)).iterator()),
+              merge,
+              false)
           .orElse(zero);
     } finally {
       start.release();
     }
   }
 
-  /** Merges all values, if there are any, in a tree so deep that the driver gets only a few. */
-  static <T extends Serializable> Optional<T> reduce(JavaRDD<T> values, Function2<T, T, T> merge) {
+  /**
+   * Merges all values, if there are any, in a tree so deep that the driver gets only a few, or if
+   * they are {@code large} one.
+   */
+  static <T extends Serializable> Optional<T> reduce(
+      JavaRDD<T> values, Function2<T, T, T> merge, boolean large) {
     int partitions = values.getNumPartitions();
     if (partitions == 0) {
       return Optional.empty();
@@ -41,7 +47,7 @@ public final class Sums {
     int depth = Math.max(2, (int) Math.ceil(Math.log(partitions) / Math.log(8)));
     return values
         .map(value -> new Shared.Parcel<>(List.of(value)))
-        .treeAggregate(new Shared.Parcel<List<T>>(List.of()), join, join, depth)
+        .treeAggregate(new Shared.Parcel<List<T>>(List.of()), join, join, depth, large)
         .value()
         .stream()
         .findFirst();

@@ -1,10 +1,12 @@
 package mercer.frame;
 
+import java.math.BigDecimal;
 import mercer.data.InputType;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
@@ -26,6 +28,9 @@ public final class Keys {
 
   /** The text of one key. */
   public static String text(Object key) {
+    if (key instanceof BigDecimal decimal) {
+      return decimal.stripTrailingZeros().toPlainString();
+    }
     return key instanceof Number number
             && number.doubleValue() == Math.rint(number.doubleValue())
             && Math.abs(number.doubleValue()) < 1e18
@@ -39,6 +44,9 @@ public final class Keys {
     Column key = Columns.named(field.name());
     Column text = key.cast(DataTypes.StringType);
     if (type instanceof NumericType) {
+      if (type instanceof DecimalType decimal && decimal.scale() > 0) {
+        text = functions.regexp_replace(text, "\\.?0+$", "");
+      }
       Column whole = key.cast(DataTypes.LongType);
       Column asWhole =
           functions.when(whole.equalTo(key), whole.cast(DataTypes.StringType)).otherwise(text);

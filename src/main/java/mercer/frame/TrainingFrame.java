@@ -57,7 +57,17 @@ public final class TrainingFrame {
   }
 
   /** The inputs, and the numbers in each feature column. */
-  public record Layout(Schema inputs, List<Integer> widths) implements Serializable {}
+  public record Layout(Schema inputs, List<Integer> widths) implements Serializable {
+    /** Without the labels of categories, which would be copied with every piece of the rows. */
+    public Layout unlabelled() {
+      return new Layout(
+          new Schema(
+              inputs.fields().stream()
+                  .map(field -> new Schema.Field(field.name(), field.type(), field.width()))
+                  .toList()),
+          widths);
+    }
+  }
 
   /** Adds a batch of rows to a sum. */
   public interface Adder<T> extends Serializable {

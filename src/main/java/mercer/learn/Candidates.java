@@ -73,9 +73,11 @@ public record Candidates(List<Kernel> kernels, List<Kernel> ifNoiseFree) {
         profiled ? List.of(bind.apply(product(factors, PROFILE_IF_NOISE_FREE))) : List.of());
   }
 
-  /** The product that {@code auto} makes of these inputs with one profile. */
-  public static String product(Inputs inputs, String profile) {
-    return product(factors(inputs), profile);
+  /** The kernel that is written, or for {@code auto} the product that it makes with one profile. */
+  public static Kernel plain(String expression, Inputs inputs, String profile) {
+    return KernelExpression.bind(
+        KernelExpression.isAuto(expression) ? product(factors(inputs), profile) : expression,
+        inputs.schema());
   }
 
   /** A factor for the numbers, one for the categories, and one for each other input. */

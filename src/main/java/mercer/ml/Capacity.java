@@ -1,6 +1,9 @@
 package mercer.ml;
 
 import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import mercer.cluster.Executors;
 import mercer.cluster.Resources;
 import mercer.linalg.Tiling;
@@ -19,6 +22,10 @@ final class Capacity {
 
   /** The driver's heap that a row of a few inputs needs while the rows are read. */
   private static final long BYTES_PER_ROW = 1000;
+
+  /** The megabytes of this heap that no task is using for a factor. */
+  private static final Semaphore ROOM =
+      new Semaphore((int) (Math.max(0, Runtime.getRuntime().maxMemory() - RESERVED_BYTES) >> 20));
 
   private Capacity() {}
 
@@ -116,12 +123,32 @@ final class Capacity {
             .formatted(maxBytes >> 20));
   }
 
-  /** Called in the task that will make the factor. */
+  /** Refuses a group whose factor this process cannot hold. */
   static void checkGroupFactor(int rows) {
     if (!driverHolds(rows)) {
       throw new IllegalArgumentException(
           "The factor of its %d rows needs a heap of %s; raise spark.executor.memory, or lower maxExactRows with solver=auto"
               .formatted(rows, gigabytes(heapFor(rows))));
+    }
+  }
+
+  /**
+   * Does a task's work on the factor of a group, once the other tasks of this process have left
+   * room for it.
+   */
+  static <T> T withGroupFactor(int rows, Supplier<T> work) {
+    checkGroupFactor(rows);
+    int megabytes = (int) ((heapFor(rows) - RESERVED_BYTES) >> 20);
+    try {
+      ROOM.acquire(megabytes);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("The task was cancelled");
+    }
+    try {
+      return work.get();
+    } finally {
+      ROOM.release(megabytes);
     }
   }
 

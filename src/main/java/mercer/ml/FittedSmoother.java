@@ -119,12 +119,7 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
       String expression,
       Observations sample,
       Supervisor supervisor) {
-    Kernel kernel =
-        KernelExpression.bind(
-            KernelExpression.isAuto(expression)
-                ? Candidates.product(sample.inputs(), "rbf")
-                : expression,
-            sample.inputs().schema());
+    Kernel kernel = Candidates.plain(expression, sample.inputs(), "rbf");
     if (Arrays.stream(
             Joint.prior(kernel, sample.inputs().slice(0, Math.min(sample.rows(), 300)))
                 .covariance()

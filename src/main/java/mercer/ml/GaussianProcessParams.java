@@ -47,7 +47,7 @@ public interface GaussianProcessParams<T extends GaussianProcessParams<T>>
         this,
         "numInducingPoints",
         "The most inducing points; 0 chooses their number on held-out rows.",
-        8000);
+        7000);
   }
 
   default int getNumInducingPoints() {

@@ -78,8 +78,14 @@ final class GroupLookup implements Serializable {
             absent.put(key, absence(key, group));
             return;
           }
+          int factorRows =
+              withVariance && model.get() instanceof FittedState exact
+                  ? exact.fitted().fit().rows().rows()
+                  : 1;
           Predictor.Predictions own =
-              model.get().predict(queries.select(rows), withVariance, workers);
+              Capacity.withGroupFactor(
+                  factorRows,
+                  () -> model.get().predict(queries.select(rows), withVariance, workers));
           for (int k = 0; k < rows.length; k++) {
             means[rows[k]] = own.means().get(k, 0);
             variances[rows[k]] = withVariance ? own.latentVariances().get(k, 0) : 0;

@@ -9,6 +9,7 @@ import mercer.approx.Shards;
 import mercer.cluster.Progress;
 import mercer.cluster.TaskCores;
 import mercer.data.Observations;
+import mercer.exact.ExactFit;
 import mercer.exact.ExactSolver;
 import mercer.frame.Group;
 import mercer.frame.Keys;
@@ -63,7 +64,7 @@ record GroupTraining(
     GroupTable table =
         GroupTable.of(
             frame
-                .groups(data, layout, params.getGroupCol(), tasks, training.maxBytes)
+                .groups(data, layout.unlabelled(), params.getGroupCol(), tasks, training.maxBytes)
                 .map(training::fit),
             tasks,
             layout.inputs(),
@@ -170,12 +171,15 @@ record GroupTraining(
     Capacity.checkGroupFactor(all.rows());
     Observations rows = all.shuffled(recipe.seed());
     Learner.Learned learned = recipe.learn(rows, backend);
-    ExactSolver.Solution solution =
-        ExactSolver.local(rows.rows(), backend.workers())
-            .solve(rows, learned.hyperparameters(), recipe.mean());
+    ExactFit fit =
+        Capacity.withGroupFactor(
+                rows.rows(),
+                () ->
+                    ExactSolver.local(rows.rows(), backend.workers())
+                        .solve(rows, learned.hyperparameters(), recipe.mean()))
+            .fit();
     return new FittedState(
-        new Fitted(
-            solution.fit(), widths, Solvers.DRIVER, learned.report(), Training.secondsSince(start)),
-        new FactorCache(solution.fit(), solution.factor()));
+        new Fitted(fit, widths, Solvers.DRIVER, learned.report(), Training.secondsSince(start)),
+        new FactorCache(fit));
   }
 }

@@ -50,11 +50,16 @@ final class GroupedState implements ProcessState {
         table.buckets());
   }
 
-  /** Where an executor cannot hold every bucket, brings the queries of each bucket together. */
+  /**
+   * Where an executor cannot hold every bucket and factor, brings the queries of each bucket
+   * together.
+   */
   Dataset<Row> align(Dataset<Row> queries, String keyName) {
     SparkSession spark = queries.sparkSession();
     String wish = spark.conf().get(SHUFFLE, "auto");
-    boolean large = table.totals().bytes() > Resources.executorHeap(spark.sparkContext()) / 4;
+    boolean large =
+        table.totals().bytes() + table.totals().factorBytes()
+            > Resources.executorHeap(spark.sparkContext()) / 4;
     if (queries.isStreaming() || !(wish.equals("auto") ? large : Boolean.parseBoolean(wish))) {
       return queries;
     }

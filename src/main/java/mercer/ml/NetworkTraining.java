@@ -123,9 +123,7 @@ record NetworkTraining(KernelRidgeParams<?> params, Dataset<Row> data, boolean n
     List<Kernel> kernels =
         new ArrayList<>(List.of(learn(sample, OptionalDouble.empty(), supervisor).kernel()));
     if (params.getMaxIter() > 0 && KernelExpression.isAuto(params.getKernel())) {
-      Kernel plain =
-          KernelExpression.bind(
-              Candidates.product(sample.inputs(), "matern52"), sample.inputs().schema());
+      Kernel plain = Candidates.plain(KernelExpression.AUTO, sample.inputs(), "matern52");
       kernels.add(plain.typicalFor(sample.inputs(), 1).stretched(0.25, false));
     }
     supervisor.report("placing " + count + " centres");

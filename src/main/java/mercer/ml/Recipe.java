@@ -65,7 +65,7 @@ record Recipe(
 
   ApproximateFit approximate(Shards shards, Schema inputs, long cellBytes, Backend backend) {
     return new Approximator(
-            shards, request, settings(shards.census().rows(), inputs), cellBytes, backend)
+            shards, inputs, request, settings(shards.census().rows(), inputs), cellBytes, backend)
         .fit(kernel, seed);
   }
 

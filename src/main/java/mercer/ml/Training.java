@@ -4,7 +4,6 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import mercer.approx.ApproximateFit;
 import mercer.approx.Choice;
-import mercer.approx.Shards;
 import mercer.cluster.Progress;
 import mercer.cluster.SpreadShards;
 import mercer.cluster.Supervisor;
@@ -78,17 +77,16 @@ record Training(GaussianProcessParams<?> params, Dataset<Row> data) {
     return Supervisor.run(
         context,
         supervisor -> {
-          Shards shards =
+          SpreadShards shards =
               SpreadShards.of(
-                      supervisor.onExecutors(() -> frame.batches(data, layout)),
+                      supervisor.onExecutors(() -> frame.batches(data, layout.unlabelled())),
                       params.getSeed(),
                       supervisor)
                   .orElseThrow(TrainingFrame::noRows);
           long start = System.nanoTime();
           ApproximateFit fit =
               Recipe.of(params)
-                  .approximate(
-                      shards, layout.inputs(), SpreadShards.cellBytes(context), supervisor);
+                  .approximate(shards, layout.inputs(), shards.cellBytes(), supervisor);
           log(fit);
           return new ApproximateState(new Approximated(fit, layout.widths(), secondsSince(start)));
         });

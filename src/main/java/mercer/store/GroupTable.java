@@ -14,6 +14,7 @@ import mercer.cluster.ScalaLists;
 import mercer.cluster.Shelf;
 import mercer.data.Hashes;
 import mercer.data.Schema;
+import mercer.linalg.Tiling;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
@@ -71,6 +72,7 @@ public record GroupTable(
   /**
    * Sums over the groups.
    *
+   * @param factorBytes what the exact groups' factors would take
    * @param noise each group's noise times its rows
    * @param jitter the largest
    * @param failures the first few
@@ -80,13 +82,14 @@ public record GroupTable(
       long failed,
       long rows,
       long bytes,
+      long factorBytes,
       double noise,
       double evidence,
       double jitter,
       Set<String> solvers,
       List<String> failures)
       implements Serializable {
-    private static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, Set.of(), List.of());
+    private static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0, Set.of(), List.of());
 
     private static Totals of(Row group) {
       byte[] bundle = bundle(group);
@@ -99,6 +102,7 @@ public record GroupTable(
               0,
               0,
               0,
+              0,
               Set.of(),
               List.of("'" + group.getString(0) + "': " + error(group)))
           : new Totals(
@@ -106,6 +110,9 @@ public record GroupTable(
               0,
               group.getLong(1),
               bundle.length,
+              ApproximationStore.reads(group.getString(2))
+                  ? 0
+                  : Tiling.forFactor((int) group.getLong(1)).triangleBytes(),
               group.getLong(1) * group.getDouble(4),
               group.getDouble(5),
               group.getDouble(6),
@@ -119,6 +126,7 @@ public record GroupTable(
           failed + other.failed,
           rows + other.rows,
           bytes + other.bytes,
+          factorBytes + other.factorBytes,
           noise + other.noise,
           evidence + other.evidence,
           Math.max(jitter, other.jitter),
@@ -211,12 +219,15 @@ public record GroupTable(
             seconds));
   }
 
-  /** The table without the bundles, and with the keys in their own type under this name. */
+  /**
+   * The table without the bundles, and with the keys in their own type under this name unless it is
+   * taken.
+   */
   public Dataset<Row> summaries(String keyName) {
     Dataset<Row> rows =
         frame().drop("bundle").withColumn("key", functions.col("key").cast(keyType));
     String[] names = rows.columns();
-    names[0] = keyName;
+    names[0] = Stream.of(names).anyMatch(keyName::equalsIgnoreCase) ? names[0] : keyName;
     return rows.toDF(names);
   }
 

@@ -8,6 +8,7 @@ import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.rand;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -180,6 +181,13 @@ class ApproximationsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new GaussianProcessRegressor().setSolver("neighbors").fit(rows))
         .withMessageContaining("set solver to inducing");
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () ->
+                solver("neighbors")
+                    .setKernel("rbf(on=[0]) * periodic(on=[1, 2])")
+                    .fit(Frames.of(X, Y)))
+        .withMessageContaining("set solver to inducing");
   }
 
   @Test
@@ -232,6 +240,41 @@ class ApproximationsTest {
   }
 
   @Test
+  void theEvidenceOfManyCopiesOfFewInputsCountsEveryRow() {
+    Dataset<Row> rows =
+        Frames.spark()
+            .range(0, 30_000, 1, 2)
+            .selectExpr("id % 4 as features", "id % 4 + randn(1) as label");
+    GaussianProcessModel model =
+        solver("neighbors").setNumNeighbors(30).setMaxIter(0).setNoiseVariance(1).fit(rows);
+    // Each row adds the expected log density of a standard normal.
+    assertRelative(
+        model.summary().logMarginalLikelihood(), -15_000 * Math.log(2 * Math.PI * Math.E), 0.02);
+  }
+
+  @Test
+  void aRareInputKeepsItsTermInTheMean() {
+    Dataset<Row> rows =
+        Frames.spark()
+            .range(0, 60_000, 1, 2)
+            .selectExpr(
+                "array(id / 6e4D, if(id % 20000 = 7, 1, 0)) as features",
+                "if(id % 20000 = 7, 50, 0) + 0.1 * randn(1) as label");
+    for (String solver : List.of("neighbors", "inducing")) {
+      GaussianProcessModel model =
+          solver(solver)
+              .setKernel("rbf(on=[0])")
+              .setMean("linear")
+              .setMaxIter(0)
+              .setNoiseVariance(0.01)
+              .setNumNeighbors(20)
+              .setNumInducingPoints(5)
+              .fit(rows);
+      assertThat(model.predict(Vectors.dense(0.5, 1))).isCloseTo(50, within(0.5));
+    }
+  }
+
+  @Test
   void badRowsAndSizesAreNamed() {
     Dataset<Row> rows = Frames.of(X, Y).withColumn("label", expr("if(id = 2400, null, label)"));
     assertThatIllegalArgumentException()
@@ -252,7 +295,7 @@ class ApproximationsTest {
                 solver("neighbors").setWeightCol("w").fit(Frames.of(X).withColumn("w", expr("0"))))
         .withMessageContaining("no rows");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> solver("inducing").setNumInducingPoints(8000).fit(rows))
+        .isThrownBy(() -> solver("inducing").setNumInducingPoints(7000).fit(rows))
         .withMessageContaining("needs heaps of");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> solver("neighbors").setNumNeighbors(5001))

@@ -131,6 +131,21 @@ class GroupsTest {
   }
 
   @Test
+  void aKeyMatchesInAnyNumericTypeAndUnderAnyName() {
+    GaussianProcessModel model =
+        single()
+            .setGroupCol("kernel")
+            .fit(
+                rows.where("id >= 850")
+                    .withColumn("kernel", expr("cast(site * 2.5 as decimal(10, 2))")));
+    Dataset<Row> scored = model.transform(queries.withColumn("kernel", expr("site * 2.5D")));
+    assertSameScores(
+        scored.where("site = 1"), model.group(2.5).transform(queries.where("site = 1")), 1e-10);
+    assertThat(column(model.groupSummaries().selectExpr("double(key) as key", "kernel"), "key"))
+        .containsExactlyInAnyOrder(0, 2.5, 5);
+  }
+
+  @Test
   void oneSavedModelSurvivesClosingAndBeingSavedOverItself(@TempDir Path folder)
       throws IOException {
     String path = folder + "/model";
