@@ -164,6 +164,7 @@ public final class Benchmark {
                 .withColumn(
                     "key",
                     functions.floor(functions.monotonically_increasing_id().divide(GROUP_ROWS)))
+                .repartition(2)
                 .localCheckpoint();
         yield () ->
             new GaussianProcessRegressor()
