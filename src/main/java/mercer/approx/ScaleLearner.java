@@ -47,7 +47,10 @@ public final class ScaleLearner {
    */
   public static Learner.Learned learn(
       Observations rows, String kernel, Learner.Settings settings, long seed, Backend backend) {
-    if (settings.maxIter() == 0 || !spansScales(rows.rows(), rows.inputs().schema())) {
+    Schema schema = rows.inputs().schema();
+    if (settings.maxIter() == 0
+        || !spansScales(rows.rows(), schema)
+        || Metric.of(Candidates.plain(kernel, rows.inputs(), "rbf"), schema).isEmpty()) {
       return new Learner(rows, Evidence::new, settings, backend).learn(Candidates.of(kernel, rows));
     }
     Shards shards = Shards.of(rows, seed, backend.workers());

@@ -13,6 +13,11 @@ public final class PreparedInputs {
   private static final int STRIP_ROWS = 1024;
   private static final int BLOCK_COLUMNS = 32;
 
+  /** A small triangle takes narrower blocks, which reach less far above its diagonal. */
+  private static final int SMALL_ROWS = 256;
+
+  private static final int SMALL_COLUMNS = 8;
+
   /** Receives a block whose index 0 is row {@code top}, and whose column 0 is {@code left}. */
   public interface Visitor {
     void visit(Block block, int top, int left);
@@ -115,16 +120,16 @@ public final class PreparedInputs {
 
   private void walk(PreparedInputs right, int from, int to, boolean lower, Step step) {
     Block block = new Block(Math.min(Math.max(rows(), right.rows()), STRIP_ROWS));
+    int width = lower && rows() <= SMALL_ROWS ? SMALL_COLUMNS : BLOCK_COLUMNS;
     for (int strip = 0; strip < strips.size(); strip++) {
       try (block) {
         int lastOther = lower ? strip : right.strips.size() - 1;
         for (int other = 0; other <= lastOther; other++) {
           int origin = right.tiling.start(other);
           int end = Math.min(to, right.tiling.end(other));
-          for (int left = Math.max(from, origin); left < end; left += BLOCK_COLUMNS) {
+          for (int left = Math.max(from, origin); left < end; left += width) {
             int firstRow = lower && other == strip ? left - origin : 0;
-            block.cover(
-                firstRow, tiling.size(strip), left - origin, Math.min(BLOCK_COLUMNS, end - left));
+            block.cover(firstRow, tiling.size(strip), left - origin, Math.min(width, end - left));
             step.take(strips.get(strip), right.strips.get(other), block, tiling.start(strip), left);
           }
         }

@@ -4,6 +4,7 @@ import mercer.cluster.Resources;
 import mercer.data.Inputs;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
+import mercer.frame.TrainingFrame;
 import mercer.linalg.Workers;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ml.linalg.DenseMatrix;
@@ -125,6 +126,10 @@ public final class GaussianProcessModel extends KernelModel<GaussianProcessModel
     return state instanceof GroupedState groups
         ? groups.predictor(context, withVariance, getHandleInvalid().equals("error"))
         : single().predictor(context, withVariance);
+  }
+
+  TrainingFrame.Layout layout() {
+    return new TrainingFrame.Layout(single().inputs(), state.widths());
   }
 
   Distribution distribution() {

@@ -38,14 +38,14 @@ public final class KernelMatrix {
 
   private final String kernel;
 
-  /** The model whose kernel it is, with the types of its inputs. */
-  private final @Nullable Distribution fitted;
+  /** The inputs of the model whose kernel it is. */
+  private final TrainingFrame.@Nullable Layout fitted;
 
   private final List<String> columns;
   private final int blockSize;
 
   private KernelMatrix(
-      String kernel, @Nullable Distribution fitted, List<String> columns, int blockSize) {
+      String kernel, TrainingFrame.@Nullable Layout fitted, List<String> columns, int blockSize) {
     this.kernel = kernel;
     this.fitted = fitted;
     this.columns = columns;
@@ -73,7 +73,7 @@ public final class KernelMatrix {
   /** For the learned kernel of a model, without its noise, on the model's feature columns. */
   public static KernelMatrix of(GaussianProcessModel model) {
     return new KernelMatrix(
-        model.summary().kernel(), model.distribution(), Stages.roles(model).features(), BLOCK_SIZE);
+        model.summary().kernel(), model.layout(), Stages.roles(model).features(), BLOCK_SIZE);
   }
 
   /** The same on other columns, of any type that a model can read. */

@@ -56,12 +56,14 @@ class KernelMatrixTest {
         .isCloseTo(Arrays.stream(first).map(k -> k * k).sum(), within(1e-11));
   }
 
-  @Test
-  void aModelGivesItsKernelAndItsColumns() {
+  @ParameterizedTest
+  @ValueSource(strings = {"exact", "neighbors", "inducing"})
+  void aModelGivesItsKernelAndItsColumns(String solver) {
     Dataset<Row> rows = Frames.of(x).withColumnRenamed("features", "place");
     GaussianProcessModel model =
         new GaussianProcessRegressor()
             .setFeaturesCol("place")
+            .setSolver(solver)
             .setKernel("3 * rbf(length=0.5)")
             .setMaxIter(0)
             .fit(rows);
