@@ -42,6 +42,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- The report holds its one script, which has its own dependency built in. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>chart.js</artifactId>
+      <version>4.5.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -233,6 +245,13 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>**/*.h</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:chart.js</artifact>
+                  <includes>
+                    <include>**/chart.umd.min.js</include>
+                    <include>**/LICENSE.md</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>info.picocli:*</artifact>

@@ -1,7 +1,9 @@
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +40,15 @@ import org.apache.spark.sql.functions;
 public final class Benchmark {
   private static final String USAGE =
       """
-      usage: benchmark {gradient|fit|cholesky|distributed|kernels|ridge_search|bayesian_linear|groups} ROWS
+      usage: benchmark {gradient|fit|cholesky|distributed|kernels|ridge_search|bayesian_linear|groups|leave_one_out} ROWS
+             benchmark {outputs|outputs_learned} ROWS OUTPUTS
+             benchmark update ROWS NEW_ROWS
              benchmark {mean|variance|predict|joint|pathwise|nadaraya_watson|distributed_variance} ROWS QUERIES
              benchmark job TRAIN.csv TEST.csv [PARAM=VALUE]...
              benchmark scale ROWS QUERIES [PARAM=VALUE]...
              benchmark sizing [ROWS NODES CORES_PER_NODE]""";
   private static final String KERNEL = "1 * matern52(length=[1, 1, 1, 1, 1, 1, 1, 1])";
+  private static final int RUNS = 3;
   private static final int DRAWS = 50;
   private static final int GROUP_ROWS = 100;
   private static final double NOISE = 0.01;
@@ -77,14 +82,18 @@ public final class Benchmark {
       if (distributed) {
         Sessions.startCluster(rows);
       }
-      warmUp(work(arguments[0], 1000, 1000));
+      warmUp(
+          work(
+              arguments[0],
+              1000,
+              arguments[0].matches("outputs.*|update") ? Integer.parseInt(arguments[2]) : 1000));
       Runnable work =
           work(arguments[0], rows, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
       result.put("case", arguments[0]);
       result.put("rows", rows);
       result.put(
           "seconds",
-          IntStream.range(0, distributed ? 1 : 3)
+          IntStream.range(0, distributed ? 1 : RUNS)
               .mapToDouble(run -> seconds(work))
               .min()
               .orElseThrow());
@@ -172,6 +181,32 @@ public final class Benchmark {
                 .setGroupCol("key")
                 .fit(training)
                 .close();
+      }
+      case "outputs", "outputs_learned" -> {
+        Dataset<Row> training = Data.outputs(Data.sample(rows, 0), queries);
+        yield () ->
+            (name.equals("outputs") ? fixed() : new GaussianProcessRegressor())
+                .setOutputKernel("shared")
+                .fit(training)
+                .close();
+      }
+      case "leave_one_out" -> {
+        Dataset<Row> training = Data.frame(Data.sample(rows, 0));
+        // A model keeps the result, so each run needs a fit of its own.
+        Deque<GaussianProcessModel> models = new ArrayDeque<>();
+        IntStream.range(0, RUNS).forEach(run -> models.add(fixed().fit(training)));
+        yield () ->
+            (models.isEmpty() ? fixed().fit(training) : models.pop())
+                .leaveOneOut(training)
+                .write()
+                .format("noop")
+                .mode("overwrite")
+                .save();
+      }
+      case "update" -> {
+        GaussianProcessModel model = fixed().fit(Data.frame(Data.sample(rows, 0)));
+        Dataset<Row> more = Data.frame(Data.sample(queries, 1));
+        yield () -> model.update(more);
       }
       case "predict" -> {
         GaussianProcessModel model = fixed().fit(Data.frame(Data.sample(rows, 0)));

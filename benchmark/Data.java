@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageLevel;
@@ -47,6 +49,35 @@ final class Data {
 
   /** The rows, cached; the last number of each is its label. */
   static Dataset<Row> frame(List<double[]> rows) {
+    return frame(rows, DataTypes.DoubleType, row -> row[row.length - 1]);
+  }
+
+  /**
+   * The same with this many outputs like the label, each with a phase, a scale and noise of its
+   * own.
+   */
+  static Dataset<Row> outputs(List<double[]> rows, int count) {
+    Random random = new Random(count);
+    return count == 1
+        ? frame(rows)
+        : frame(
+            rows,
+            SQLDataTypes.VectorType(),
+            row ->
+                Vectors.dense(
+                    IntStream.range(0, count)
+                        .mapToDouble(
+                            k ->
+                                (k + 1)
+                                    * (Arrays.stream(row, 0, INPUTS)
+                                            .map(x -> Math.sin(3 * x + 0.01 * k))
+                                            .sum()
+                                        + 0.1 * random.nextGaussian()))
+                        .toArray()));
+  }
+
+  private static Dataset<Row> frame(
+      List<double[]> rows, DataType type, Function<double[], Object> label) {
     SparkSession spark = Sessions.current();
     Dataset<Row> frame =
         spark.createDataFrame(
@@ -54,11 +85,9 @@ final class Data {
                 .map(
                     row ->
                         RowFactory.create(
-                            Vectors.dense(Arrays.copyOf(row, row.length - 1)), row[row.length - 1]))
+                            Vectors.dense(Arrays.copyOf(row, row.length - 1)), label.apply(row)))
                 .toList(),
-            new StructType()
-                .add("features", SQLDataTypes.VectorType())
-                .add("label", DataTypes.DoubleType));
+            new StructType().add("features", SQLDataTypes.VectorType()).add("label", type));
     Dataset<Row> cached = frame.localCheckpoint().cache();
     cached.count();
     return cached;

@@ -2,6 +2,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import mercer.frame.Accuracy;
+import mercer.frame.Labels;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.GaussianProcessRegressor;
 import org.apache.spark.ml.param.IntParam;
@@ -45,7 +46,7 @@ final class WholeJob {
     result.put("rmse_in_units", accuracy.rmse());
     if (!model.getVarianceCol().isEmpty()) {
       result.put("nll", accuracy.nll());
-      result.put("cover95", accuracy.coverage95());
+      result.put("cover95", accuracy.coverage());
     }
     result.put("solver", model.summary().solver());
     result.put("kernel", model.summary().kernel());
@@ -53,14 +54,13 @@ final class WholeJob {
   }
 
   private static Accuracy accuracy(GaussianProcessModel model, Dataset<Row> queries) {
-    Dataset<Row> scored = model.transform(queries);
     return Accuracy.of(
-        model.getVarianceCol().isEmpty()
-            ? scored.withColumn("variance", functions.lit(1.0))
-            : scored,
-        "label",
-        "prediction",
-        "variance",
-        true);
+            model.transform(queries),
+            Labels.single("label"),
+            "prediction",
+            model.getVarianceCol(),
+            0.95,
+            true)
+        .get(0);
   }
 }

@@ -15,8 +15,21 @@ class ArchitectureTest {
 
   private static final List<String> TOP_DOWN =
       List.of(
-          "cli", "ml", "frame", "store", "cluster", "methods", "approx", "exact", "learn", "kernel",
-          "spi", "data", "linalg");
+          "cli",
+          "ml",
+          "frame",
+          "store",
+          "cluster",
+          "report",
+          "surrogate",
+          "methods",
+          "approx",
+          "exact",
+          "learn",
+          "kernel",
+          "spi",
+          "data",
+          "linalg");
 
   private static String[] packages(List<String> names) {
     return names.stream().map(name -> "mercer." + name + "..").toArray(String[]::new);
@@ -44,8 +57,7 @@ class ArchitectureTest {
   void theMathsKnowsNoSpark() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            packages(TOP_DOWN.subList(TOP_DOWN.indexOf("methods"), TOP_DOWN.size())))
+        .resideInAnyPackage(packages(TOP_DOWN.subList(TOP_DOWN.indexOf("report"), TOP_DOWN.size())))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..")

@@ -3,17 +3,16 @@ package mercer.approx;
 import java.io.Serializable;
 import mercer.data.Inputs;
 import mercer.data.MeanBasis;
-import mercer.exact.Posterior;
+import mercer.exact.Conditioned;
 import mercer.linalg.Matrix;
-import mercer.linalg.Workers;
 
 /** An immutable stand-in for the posterior of all rows. */
-public sealed interface Approximation extends Serializable
+public sealed interface Approximation extends Conditioned, Serializable
     permits NeighbourPosterior, InducingPosterior {
-  /** Scores a batch of any size. The variances may be left out unless they are asked for. */
-  Posterior.Scores score(Inputs queries, boolean withVariance, Workers workers);
-
   Choice choice();
+
+  /** Some inputs from all over the data. */
+  Inputs examples();
 
   MeanBasis basis();
 

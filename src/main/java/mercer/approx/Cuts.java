@@ -95,12 +95,7 @@ public final class Cuts implements Serializable {
     }
     int axis = metric.widest(Box.around(coordinates, rows, 0, rows.length));
     Comparator<Integer> byValue = new Numbers(coordinates[axis])::compare;
-    int[] sorted =
-        Arrays.stream(rows)
-            .boxed()
-            .sorted(byValue.thenComparing(ranks::compare))
-            .mapToInt(row -> row)
-            .toArray();
+    int[] sorted = Indices.sorted(rows, byValue.thenComparing(ranks::compare));
     int cut = (int) ((long) rows.length * (cells / 2) / cells);
     return new Split(
         axis,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import mercer.data.Indices;
 import mercer.data.Observations;
 import mercer.exact.Posterior;
 import mercer.linalg.Matrix;
@@ -106,8 +107,7 @@ final class HeldOut implements Serializable {
                       rows.inputs().select(own), query -> gaps.get(own[query]), threads);
                 },
                 workers);
-    int[] back = new int[order.length];
-    IntStream.range(0, order.length).forEach(place -> back[order[place]] = place);
+    int[] back = Indices.inverse(order);
     return new Posterior.Scores(
         Matrix.stack(parts.stream().map(Posterior.Scores::means).toList()).selectRows(back),
         Matrix.stack(parts.stream().map(Posterior.Scores::latentVariances).toList())

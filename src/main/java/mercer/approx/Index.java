@@ -9,6 +9,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.data.Schema;
 import mercer.kernel.Kernel;
 import mercer.linalg.Tiling;
@@ -17,6 +18,7 @@ import mercer.linalg.Workers;
 /** Exact nearest-neighbour search in the nested levels of the training rows. */
 public record Index(Metric metric, Cells cells) implements Serializable {
   private static final int MAX_CHUNK = 256;
+  private static final int SAMPLE_ROWS = 20_000;
 
   /** The numbers that one thread's neighbours may take together. */
   private static final int CHUNK_NUMBERS = 1 << 20;
@@ -35,6 +37,22 @@ public record Index(Metric metric, Cells cells) implements Serializable {
         .filter(cell -> cell.level() == level)
         .mapToLong(Cell.Outline::rows)
         .sum();
+  }
+
+  /** The rows of the fullest level that has no more than a driver can spare room for. */
+  public Observations sample() {
+    int level =
+        IntStream.range(0, levels())
+            .filter(some -> rows(some) <= SAMPLE_ROWS)
+            .findFirst()
+            .orElse(levels() - 1);
+    List<Cell.Outline> outlines = cells.outlines();
+    IntFunction<Cell> fetch = cells.open();
+    return Observations.concat(
+        IntStream.range(0, outlines.size())
+            .filter(cell -> outlines.get(cell).level() == level)
+            .mapToObj(cell -> fetch.apply(cell).rows().rows())
+            .toList());
   }
 
   /** The same rows, measured by another kernel's lengths. */

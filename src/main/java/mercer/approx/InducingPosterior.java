@@ -1,9 +1,14 @@
 package mercer.approx;
 
+import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.data.MeanBasis;
+import mercer.data.Observations;
+import mercer.exact.Conditioned;
 import mercer.exact.Posterior;
 import mercer.linalg.Dense;
 import mercer.linalg.Jitter;
@@ -28,6 +33,10 @@ public final class InducingPosterior implements Approximation {
   private final Matrix coefficients;
   private final Matrix precisionRoot;
   private final Posterior mean;
+  private final Noise noise;
+
+  /** What the rows were summed with, besides their own noise. */
+  public record Noise(double variance, double jitter) implements Serializable {}
 
   /**
    * A posterior and its evidence.
@@ -46,7 +55,9 @@ public final class InducingPosterior implements Approximation {
       MeanBasis basis,
       Matrix duals,
       Matrix coefficients,
-      Matrix precisionRoot) {
+      Matrix precisionRoot,
+      Noise noise) {
+    this.noise = noise;
     this.points = points;
     this.basis = basis;
     this.duals = duals;
@@ -87,7 +98,12 @@ public final class InducingPosterior implements Approximation {
       }
       return new Solution(
           new InducingPosterior(
-              points, basis, weights.rows(0, size).toMatrix(), coefficients, root.toLowerMatrix()),
+              points,
+              basis,
+              weights.rows(0, size).toMatrix(),
+              coefficients,
+              root.toLowerMatrix(),
+              new Noise(design.noiseVariance(), design.jitter())),
           -(Math.max(0, misfit) + sums.unexplained(size) + volume) / 2 - basis.logScale());
     }
   }
@@ -153,36 +169,90 @@ public final class InducingPosterior implements Approximation {
     if (!withVariance) {
       return means;
     }
-    double[] variances = new double[queries.rows()];
+    Matrix parts = variances(queries, workers);
+    return new Posterior.Scores(means.means(), parts.times(Matrix.ofColumn(new double[] {1, 1})));
+  }
+
+  /** A row with the noise d has the leverage |R⁻¹ (a, h)|² / d on its own mean. */
+  @Override
+  public Posterior.Scores leftOut(Observations rows, Workers workers) {
+    Matrix means = mean.score(rows.inputs(), null, workers).means();
+    Matrix parts = variances(rows.inputs(), workers);
+    double[] variances = rows.noise(noise.variance());
+    for (int row = 0; row < variances.length; row++) {
+      double leverage = parts.get(row, 1) / (variances[row] + noise.jitter());
+      double rest = leverage < 1 ? 1 - leverage : Double.NaN;
+      double label = rows.targets().get(row, 0);
+      means.set(row, 0, label - (label - means.get(row, 0)) / rest);
+      variances[row] = parts.get(row, 0) + parts.get(row, 1) / rest;
+    }
+    return new Posterior.Scores(means, Matrix.ofColumn(variances));
+  }
+
+  @Override
+  public void expand(
+      Inputs queries, boolean withCovariances, Workers workers, Consumer<Expansion> visitor) {
+    Conditioned.inChunks(
+        queries, workers, mean, chunk -> withCovariances ? covariances(chunk) : null, visitor);
+  }
+
+  @Override
+  public Inputs examples() {
+    return points.inputs();
+  }
+
+  /**
+   * With u = (R R')⁻¹ (a, h), the features' weights are u less a, and the rest of u is the
+   * coefficients.
+   */
+  private Posterior covariances(Inputs batch) {
+    try (Scratch scratch = new Scratch()) {
+      InducingPoints.Features features = points.features(scratch);
+      Panel root = scratch.copyOf(precisionRoot);
+      Panel z = scratch.panel(batch.rows(), root.rows());
+      Panel whitened = z.columns(0, points.size());
+      Panel terms = z.columns(points.size(), z.columns()).load(basis.at(batch));
+      features.write(batch, whitened);
+      Matrix negated = whitened.toMatrix().scaled(-1);
+      Dense.SERIAL.solve(root, z.transpose());
+      Dense.SERIAL.solve(root.transpose(), z.transpose());
+      whitened.add(negated);
+      Dense.SERIAL.solve(features.root().transpose(), whitened.transpose());
+      return mean.with(whitened.toMatrix().transposed(), terms.toMatrix().transposed());
+    }
+  }
+
+  /**
+   * Two columns: the variance that the features cannot explain, and that of their weights and the
+   * coefficients.
+   */
+  private Matrix variances(Inputs queries, Workers workers) {
     Tiling batches =
         Tiling.even(
             queries.rows(), Math.min(BATCH_ROWS, (queries.rows() - 1) / workers.threads() + 1));
     try (Scratch scratch = new Scratch()) {
       InducingPoints.Features features = points.features(scratch);
       Panel root = scratch.copyOf(precisionRoot);
-      workers.forEach(
-          batches.count(),
-          batch -> {
-            double[] part =
-                variances(queries.slice(batches.start(batch), batches.end(batch)), features, root);
-            System.arraycopy(part, 0, variances, batches.start(batch), part.length);
-          });
+      return Matrix.stack(
+          workers.map(
+              batches.count(),
+              batch ->
+                  variances(
+                      queries.slice(batches.start(batch), batches.end(batch)), features, root)));
     }
-    return new Posterior.Scores(means.means(), Matrix.ofColumn(variances));
   }
 
-  private double[] variances(Inputs batch, InducingPoints.Features features, Panel root) {
+  private Matrix variances(Inputs batch, InducingPoints.Features features, Panel root) {
     try (Scratch scratch = new Scratch()) {
       Panel z = scratch.panel(batch.rows(), root.rows());
       Panel whitened = z.columns(0, points.size());
       double[] variances = features.write(batch, whitened);
       double[] explained = whitened.transpose().squaredNorms();
+      Arrays.setAll(variances, row -> Math.max(0, variances[row] - explained[row]));
       z.columns(points.size(), z.columns()).load(basis.at(batch));
       Dense.SERIAL.solve(root, z.transpose());
-      double[] uncertain = z.transpose().squaredNorms();
-      Arrays.setAll(
-          variances, row -> Math.max(0, variances[row] - explained[row]) + uncertain[row]);
-      return variances;
+      return Matrix.beside(
+          List.of(Matrix.ofColumn(variances), Matrix.ofColumn(z.transpose().squaredNorms())));
     }
   }
 }

@@ -95,11 +95,9 @@ record InducingSums(long rows, Matrix gram, double logNoise, double priorVarianc
   }
 
   InducingSums plus(InducingSums other) {
-    double[] sum = gram.values().clone();
-    Vectors.addScaled(1, other.gram.values(), sum, 0, sum.length);
     return new InducingSums(
         rows + other.rows,
-        new Matrix(gram.rows(), gram.rows(), sum),
+        gram.plus(other.gram),
         logNoise + other.logNoise,
         priorVariance + other.priorVariance);
   }

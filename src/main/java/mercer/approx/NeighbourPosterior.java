@@ -1,11 +1,14 @@
 package mercer.approx;
 
 import java.util.Arrays;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.data.MeanBasis;
 import mercer.data.Observations;
+import mercer.data.RowFinder;
 import mercer.exact.ExactFit;
 import mercer.exact.Posterior;
 import mercer.kernel.PreparedInputs;
@@ -54,7 +57,80 @@ public record NeighbourPosterior(
     return score(queries, query -> Gap.NONE, workers);
   }
 
+  @Override
+  public Posterior.Scores leftOut(Observations rows, Workers workers) {
+    int[] counts = counts();
+    counts[0]++;
+    return score(
+        rows.inputs(),
+        query -> Gap.NONE,
+        counts,
+        (query, neighbours) -> {
+          int own = new RowFinder(neighbours.rows()).find(rows.select(new int[] {query}))[0];
+          return neighbours.where(row -> row != own);
+        },
+        workers);
+  }
+
+  /**
+   * With u = (R R')⁻¹ g, a covariance has the duals -(L L')⁻¹ (k + H u) and the coefficients u. It
+   * holds near its query.
+   */
+  @Override
+  public void expand(
+      Inputs queries, boolean withCovariances, Workers workers, Consumer<Expansion> visitor) {
+    index.visit(
+        queries,
+        query -> Gap.NONE,
+        counts(),
+        workers,
+        (query, neighbours) -> {
+          Inputs one = queries.slice(query, query + 1);
+          try (Scratch scratch = new Scratch()) {
+            Panel factor = scratch.panel(neighbours.size(), neighbours.size());
+            Panel columns = whiten(one, neighbours.rows(), factor, scratch);
+            Panel v = columns.columns(0, 1);
+            Panel u = scratch.copyOf(basis.at(one).transposed());
+            if (basis.size() > 0) {
+              Panel terms = columns.columns(2, columns.columns());
+              Panel root = scratch.copyOf(basisRoot);
+              Dense.multiply(-1, terms.transpose(), v, 1, u);
+              Dense.SERIAL.solve(root, u);
+              Dense.SERIAL.solve(root.transpose(), u);
+              Dense.multiply(1, terms, u, 1, v);
+            }
+            Dense.SERIAL.solve(factor.transpose(), columns.columns(0, 2));
+            Posterior mean =
+                new Posterior(
+                    at.kernel(),
+                    neighbours.rows().inputs(),
+                    columns.columns(1, 2).toMatrix(),
+                    basis,
+                    coefficients);
+            visitor.accept(
+                new Expansion(
+                    new int[] {query},
+                    mean,
+                    withCovariances ? mean.with(v.toMatrix().scaled(-1), u.toMatrix()) : null));
+          }
+        });
+  }
+
+  @Override
+  public Inputs examples() {
+    return index.sample().inputs();
+  }
+
   Posterior.Scores score(Inputs queries, IntFunction<Gap> gaps, Workers workers) {
+    return score(queries, gaps, counts(), (query, neighbours) -> neighbours, workers);
+  }
+
+  private Posterior.Scores score(
+      Inputs queries,
+      IntFunction<Gap> gaps,
+      int[] counts,
+      BiFunction<Integer, Ranked, Ranked> kept,
+      Workers workers) {
     Matrix terms = basis.at(queries);
     Matrix means = terms.times(coefficients);
     Matrix trendGaps = terms.transposed();
@@ -62,9 +138,10 @@ public record NeighbourPosterior(
     index.visit(
         queries,
         gaps,
-        counts(),
+        counts,
         workers,
-        (query, neighbours) -> {
+        (query, found) -> {
+          Ranked neighbours = kept.apply(query, found);
           if (neighbours.size() > 0) {
             double[] products = products(queries.slice(query, query + 1), neighbours.rows());
             variances[query] = Math.max(0, variances[query] - products[0]);
@@ -95,6 +172,21 @@ public record NeighbourPosterior(
   /** v' L⁻¹ times k, the residuals, and each column of the basis. */
   private double[] products(Inputs query, Observations neighbours) {
     int count = neighbours.rows();
+    try (Scratch scratch = new Scratch()) {
+      double[] solved =
+          whiten(query, neighbours, scratch.panel(count, count), scratch).toMatrix().values();
+      return IntStream.range(0, 2 + basis.size())
+          .mapToDouble(j -> Vectors.dot(solved, 0, solved, j * count, count))
+          .toArray();
+    }
+  }
+
+  /**
+   * Writes L to {@code square}, and returns L⁻¹ times k, the residuals, and each column of the
+   * basis.
+   */
+  private Panel whiten(Inputs query, Observations neighbours, Panel square, Scratch scratch) {
+    int count = neighbours.rows();
     PreparedInputs prepared = new PreparedInputs(at.kernel(), neighbours.inputs());
     Matrix terms = basis.at(neighbours.inputs());
     double[] residuals = neighbours.targets().column(0);
@@ -102,19 +194,12 @@ public record NeighbourPosterior(
       Vectors.addScaled(
           -coefficients.get(term, 0), terms.values(), term * count, residuals, 0, count);
     }
-    try (Scratch scratch = new Scratch()) {
-      Panel factor =
-          factor(prepared, neighbours.noise(at.noiseVariance()), scratch.panel(count, count));
-      Panel columns = scratch.panel(count, 2 + basis.size());
-      prepared.cross(new PreparedInputs(at.kernel(), query), PreparedInputs.writingTo(columns));
-      columns.write(0, 1, residuals, 0, count);
-      columns.columns(2, columns.columns()).load(terms);
-      Dense.SERIAL.solve(factor, columns);
-      double[] solved = columns.toMatrix().values();
-      return IntStream.range(0, columns.columns())
-          .mapToDouble(j -> Vectors.dot(solved, 0, solved, j * count, count))
-          .toArray();
-    }
+    Panel columns = scratch.panel(count, 2 + basis.size());
+    prepared.cross(new PreparedInputs(at.kernel(), query), PreparedInputs.writingTo(columns));
+    columns.write(0, 1, residuals, 0, count);
+    columns.columns(2, columns.columns()).load(terms);
+    Dense.SERIAL.solve(factor(prepared, neighbours.noise(at.noiseVariance()), square), columns);
+    return columns;
   }
 
   private Panel factor(PreparedInputs prepared, double[] noise, Panel square) {

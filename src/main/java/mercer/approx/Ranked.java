@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import mercer.data.Indices;
 import mercer.data.InputType;
 import mercer.data.Inputs;
 import mercer.data.Numbers;
@@ -82,7 +83,6 @@ public record Ranked(Observations rows, Numbers ranks) implements Serializable {
   }
 
   Ranked sorted() {
-    return select(
-        IntStream.range(0, size()).boxed().sorted(ranks::compare).mapToInt(row -> row).toArray());
+    return select(Indices.sorted(IntStream.range(0, size()).toArray(), ranks::compare));
   }
 }

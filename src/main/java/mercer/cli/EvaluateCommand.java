@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import mercer.frame.Accuracy;
 import mercer.frame.ClassAccuracy;
+import mercer.frame.Labels;
+import mercer.frame.Output;
 import mercer.ml.GaussianProcessClassifierModel;
 import mercer.ml.MercerModel;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.functions;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -29,41 +29,44 @@ final class EvaluateCommand extends ScoringCommand {
   Map<String, Object> run(SparkSession spark) throws IOException {
     Table table = Table.open(spark, input);
     SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    if (pipeline.param("handleInvalid").equals("skip")) {
+      // A row that is dropped could not be counted.
+      pipeline.model().set("handleInvalid", "keep");
+    }
     MercerModel fitted = pipeline.model();
     boolean classes = fitted instanceof GaussianProcessClassifierModel;
-    String spread = classes ? "rawPredictionCol" : "varianceCol";
-    Stream.of("latentVarianceCol", "quantilesCol", "densityCol", "probabilityCol")
-        .filter(fitted::hasParam)
-        .forEach(param -> fitted.set(param, ""));
-    fitted.set("predictionCol", MEAN);
-    if (fitted.hasParam(spread)) {
-      fitted.set(spread, VARIANCE);
-    }
-    String label = table.column(pipeline.param("labelCol"), "--input needs the label");
-    Dataset<Row> scored = pipeline.transform(pipeline.read(table, List.of(label), false));
+    Output.keepOnly(
+        fitted, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE, Output.RAW, VARIANCE));
+    List<String> columns = pipeline.labels(table);
+    Dataset<Row> scored = pipeline.transform(pipeline.read(table, columns, false));
     boolean strict = pipeline.param("handleInvalid").equals("error");
-    Map<String, Object> results = new LinkedHashMap<>();
     if (classes) {
-      ClassAccuracy accuracy = ClassAccuracy.of(scored, label, MEAN, VARIANCE, strict);
+      ClassAccuracy accuracy = ClassAccuracy.of(scored, columns.get(0), MEAN, VARIANCE, strict);
+      Map<String, Object> results = new LinkedHashMap<>();
       results.put("rows", accuracy.rows());
       results.put("accuracy", accuracy.accuracy());
       results.put("logLoss", accuracy.logLoss());
       return results;
     }
-    Accuracy accuracy =
-        Accuracy.of(
-            fitted.hasParam(spread) ? scored : scored.withColumn(VARIANCE, functions.lit(1.0)),
-            label,
-            MEAN,
-            VARIANCE,
-            strict);
+    Labels labels = Labels.of(scored, columns);
+    boolean withVariance = fitted.hasParam(Output.VARIANCE.param());
+    List<Accuracy> outputs =
+        Accuracy.of(scored, labels, MEAN, withVariance ? VARIANCE : "", 0.95, strict);
+    return byOutput(labels.names(), output -> results(outputs.get(output), withVariance));
+  }
+
+  private static Map<String, Object> results(Accuracy accuracy, boolean withVariance) {
+    Map<String, Object> results = new LinkedHashMap<>();
     results.put("rows", accuracy.rows());
+    if (accuracy.nullPredictions() > 0) {
+      results.put("nullPredictions", accuracy.nullPredictions());
+    }
     results.put("rmse", accuracy.rmse());
     results.put("mae", accuracy.mae());
-    if (fitted.hasParam(spread)) {
+    if (withVariance) {
       results.put("nll", accuracy.nll());
       results.put("crps", accuracy.crps());
-      results.put("coverage95", accuracy.coverage95());
+      results.put("coverage95", accuracy.coverage());
     }
     return results;
   }

@@ -38,8 +38,8 @@ final class FitCommand extends SparkCommand {
       names = "--label",
       required = true,
       paramLabel = "COLUMN",
-      description = "The column to predict.")
-  String label = "";
+      description = "The column to predict. Repeat it for several outputs.")
+  List<String> labels = new ArrayList<>();
 
   @Option(
       names = "--model",
@@ -86,12 +86,14 @@ final class FitCommand extends SparkCommand {
     if (!features.isEmpty() && !excluded.isEmpty()) {
       throw new IllegalArgumentException("Give --features or --exclude, not both");
     }
-    for (String name : List.of("labelCol", "featuresCol", "featuresCols")) {
+    for (String name : List.of("labelCol", "labelCols", "featuresCol", "featuresCols")) {
       if (params.containsKey(name)) {
         throw new IllegalArgumentException("Use --label and --features in place of --set " + name);
       }
     }
-    estimator();
+    if (!estimator().hasParam("labelCols") && labels.size() > 1) {
+      throw new IllegalArgumentException("Only --method gp takes several labels");
+    }
     // About a second of loading, which another core can do while Spark starts.
     libraries = CompletableFuture.runAsync(Learner::loadLibraries);
   }
@@ -141,15 +143,28 @@ final class FitCommand extends SparkCommand {
   /** Tells the estimator its columns, and reads those alone. */
   private Dataset<Row> trainingRows(Table table, Estimator<?> estimator) throws IOException {
     List<String> header = table.header();
-    String target = table.column(label, "--label");
-    List<String> others = new ArrayList<>(List.of(target));
+    List<String> targets =
+        labels.stream()
+            .flatMap(
+                label ->
+                    Columns.matches(header, label).isEmpty() && estimator.hasParam("labelCols")
+                        ? Stream.of(label.split(",", -1))
+                        : Stream.of(label))
+            .map(label -> table.column(label, "--label"))
+            .distinct()
+            .toList();
+    List<String> others = new ArrayList<>(targets);
     for (String param : List.of("weightCol", "noiseCol", "priorMeanCol", "groupCol")) {
       if (!params.getOrDefault(param, "").isEmpty()) {
         others.add(Columns.resolve(header, params.getOrDefault(param, ""), "--set " + param));
       }
     }
-    List<String> inputs = inputs(header, others);
-    estimator.set("labelCol", target);
+    List<String> inputs = inputs(header, others, targets);
+    if (targets.size() == 1) {
+      estimator.set("labelCol", targets.get(0));
+    } else {
+      estimator.set("labelCols", targets.toArray(String[]::new));
+    }
     estimator.set("featuresCols", inputs.toArray(String[]::new));
     List<String> used = Stream.concat(inputs.stream(), others.stream()).distinct().toList();
     List<String> textual = new ArrayList<>(table.textual(inputs));
@@ -165,7 +180,7 @@ final class FitCommand extends SparkCommand {
         .select(used.stream().map(Columns::named).toArray(Column[]::new));
   }
 
-  private List<String> inputs(List<String> header, List<String> others) {
+  private List<String> inputs(List<String> header, List<String> others, List<String> targets) {
     List<String> left =
         excluded.stream().map(name -> Columns.resolve(header, name.strip(), "--exclude")).toList();
     // A column with no name is a row index, or the trace of a trailing delimiter.
@@ -176,9 +191,11 @@ final class FitCommand extends SparkCommand {
             : features.stream().map(String::strip);
     List<String> inputs =
         chosen.map(name -> Columns.resolve(header, name, "--features")).distinct().toList();
-    if (inputs.contains(others.get(0))) {
-      throw new IllegalArgumentException(
-          "--features includes the label '" + others.get(0) + "'; leave it out");
+    for (String target : targets) {
+      if (inputs.contains(target)) {
+        throw new IllegalArgumentException(
+            "--features includes the label '" + target + "'; leave it out");
+      }
     }
     if (inputs.isEmpty()) {
       throw new IllegalArgumentException(

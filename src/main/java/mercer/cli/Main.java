@@ -15,7 +15,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "mercer",
     description = "Gaussian processes and kernel methods on CSV and Parquet files.",
-    subcommands = {FitCommand.class, PredictCommand.class, EvaluateCommand.class})
+    subcommands = {
+      FitCommand.class,
+      PredictCommand.class,
+      EvaluateCommand.class,
+      ReportCommand.class,
+      SensitivityCommand.class,
+      DesignCommand.class,
+      SuggestCommand.class
+    })
 public final class Main {
   private static final int FAILED = 1;
   private static final int MISUSED = 2;

@@ -6,7 +6,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Parquet, whose columns already have types. */
+/** Parquet, or any other rows whose columns already have types. */
 record ParquetTable(Dataset<Row> frame) implements Table {
   @Override
   public List<String> header() {
@@ -19,7 +19,7 @@ record ParquetTable(Dataset<Row> frame) implements Table {
       Collection<String> textual,
       boolean missingAllowed,
       boolean forOutput) {
-    if (!forOutput || frame.inputFiles().length == 1) {
+    if (!forOutput || frame.inputFiles().length <= 1) {
       return frame;
     }
     // Spark deals out the parts of a folder by size, not by name.

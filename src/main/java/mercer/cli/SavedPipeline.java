@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mercer.frame.Columns;
+import mercer.ml.GaussianProcessModel;
 import mercer.ml.InputParams;
 import mercer.ml.MercerModel;
 import mercer.store.SavedParams;
@@ -16,10 +17,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.Transformer;
+import org.apache.spark.ml.attribute.Attribute;
+import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.feature.VectorAssembler;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
 
 /** The stages of a saved pipeline that ends in a Mercer model, which is {@code model}. */
 record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, String> settings) {
@@ -101,11 +107,52 @@ record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, St
     return Settings.column(model, name);
   }
 
-  Dataset<Row> transform(Dataset<Row> rows) {
+  /** The header's spelling of the model's label columns. */
+  List<String> labels(Table table) {
+    String[] several =
+        model instanceof GaussianProcessModel process ? process.getLabelCols() : new String[0];
+    return (several.length > 0 ? Stream.of(several) : Stream.of(param("labelCol")))
+        .map(name -> table.column(name, "--input needs the label"))
+        .toList();
+  }
+
+  /** The same with another last stage. */
+  SavedPipeline endingIn(GaussianProcessModel other) {
+    List<Transformer> changed = new ArrayList<>(stages);
+    changed.set(stages.size() - 1, other);
+    return new SavedPipeline(changed, other, settings);
+  }
+
+  /** Rows that the model scored, with a column for each input in place of one of vectors. */
+  Dataset<Row> byInput(Dataset<Row> scored) {
+    List<Column> columns = new ArrayList<>();
+    for (StructField field : scored.schema().fields()) {
+      Column column = Columns.named(field.name());
+      Attribute[] entries =
+          field.dataType().equals(SQLDataTypes.VectorType())
+              ? AttributeGroup.fromStructField(field).attributes().getOrElse(() -> new Attribute[0])
+              : new Attribute[0];
+      if (entries.length == 0) {
+        columns.add(column);
+      }
+      IntStream.range(0, entries.length)
+          .forEach(
+              index ->
+                  columns.add(ResultTable.entry(column, index).as(entries[index].name().get())));
+    }
+    return scored.select(columns.toArray(Column[]::new));
+  }
+
+  /** The rows as they reach the model. */
+  Dataset<Row> prepare(Dataset<Row> rows) {
     Dataset<Row> result = rows;
-    for (Transformer stage : stages) {
+    for (Transformer stage : stages.subList(0, stages.size() - 1)) {
       result = stage.transform(result);
     }
     return result;
+  }
+
+  Dataset<Row> transform(Dataset<Row> rows) {
+    return stages.get(stages.size() - 1).transform(prepare(rows));
   }
 }

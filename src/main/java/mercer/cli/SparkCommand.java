@@ -5,10 +5,13 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URISyntaxException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
 import java.util.logging.LogManager;
+import java.util.stream.IntStream;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -61,6 +64,21 @@ abstract class SparkCommand implements Callable<Integer> {
     return 0;
   }
 
+  /**
+   * The results of one output as they are, and those of several by their names under {@code
+   * outputs}.
+   */
+  static Map<String, Object> byOutput(
+      List<String> names, IntFunction<Map<String, Object>> results) {
+    if (names.size() == 1) {
+      return results.apply(0);
+    }
+    Map<String, Object> all = new LinkedHashMap<>();
+    IntStream.range(0, names.size())
+        .forEach(output -> all.put(names.get(output), results.apply(output)));
+    return Map.of("outputs", all);
+  }
+
   private void configureLogging() throws URISyntaxException {
     // Under spark-submit, Spark installs its own configuration when it first logs. Let it go first.
     new SparkConf(false).log();
@@ -102,8 +120,20 @@ abstract class SparkCommand implements Callable<Integer> {
     if (json) {
       out.println(new ObjectMapper().writeValueAsString(results));
     } else {
-      results.forEach((name, value) -> out.printf("%-22s %s%n", name, value));
+      print(results, "", out);
     }
     out.flush();
+  }
+
+  private static void print(Map<?, ?> results, String indent, PrintWriter out) {
+    results.forEach(
+        (name, value) -> {
+          if (value instanceof Map<?, ?> inner) {
+            out.println(indent + name);
+            print(inner, indent + "  ", out);
+          } else {
+            out.printf("%-22s %s%n", indent + name, value);
+          }
+        });
   }
 }

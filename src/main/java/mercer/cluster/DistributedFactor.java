@@ -8,8 +8,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import mercer.exact.Covariance;
+import mercer.linalg.CholeskyFactor;
 import mercer.linalg.Factor;
 import mercer.linalg.Grid;
+import mercer.linalg.InverseDiagonal;
 import mercer.linalg.NotPositiveDefiniteException;
 import mercer.linalg.Panel;
 import mercer.linalg.Tile;
@@ -59,17 +61,19 @@ public final class DistributedFactor implements Factor {
   /**
    * Factors a covariance. If that fails or is cancelled, nothing stays behind.
    *
+   * @param first the factor of the first rows, if there is one
    * @param archives gives the archive in a folder
    * @throws NotPositiveDefiniteException if a pivot falls short
    */
   public static DistributedFactor factor(
+      @Nullable SharedFactor first,
       SparkContext context,
       Covariance covariance,
       Grid grid,
       Function<String, TileArchive> archives) {
     DistributedFactor factor = planned(context, covariance, grid, archives);
     try {
-      factor.complete();
+      factor.complete(first == null ? 0 : factor.copy(first));
       return factor;
     } catch (Throwable e) {
       factor.release();
@@ -118,7 +122,11 @@ public final class DistributedFactor implements Factor {
    *
    * @throws NotPositiveDefiniteException if a pivot falls short
    */
-  synchronized void complete() {
+  void complete() {
+    complete(0);
+  }
+
+  private synchronized void complete(int given) {
     cache.ship();
     Progress progress = new Progress();
     int all = tiling().triangleTiles();
@@ -126,7 +134,7 @@ public final class DistributedFactor implements Factor {
     int fruitless = 0;
     for (BitSet existing = restored(); existing.cardinality() < all; existing = restored()) {
       int count = existing.cardinality();
-      if (most >= 0 || count > 0) {
+      if (most >= 0 || count != given) {
         LOG.warn("Computing {} of the factor's {} tiles, after a loss", all - count, all);
       }
       fruitless = count > most ? 0 : fruitless + 1;
@@ -142,6 +150,26 @@ public final class DistributedFactor implements Factor {
   /** The same factor for use in tasks. */
   public SharedFactor streamed() {
     return new StreamedFactor(this, cache);
+  }
+
+  /**
+   * The runs of the {@link InverseDiagonal}, for each of which a task streams the tiles to its
+   * right.
+   */
+  public List<double[]> inverseDiagonal() {
+    complete();
+    SharedFactor shared = streamed();
+    Tiling parts = InverseDiagonal.parts(this);
+    List<Jobs.Placed> tasks =
+        IntStream.range(0, parts.count())
+            .mapToObj(
+                part ->
+                    Jobs.Placed.anywhere(
+                        task ->
+                            InverseDiagonal.of(
+                                (CholeskyFactor) shared.get(), parts.start(part), parts.end(part))))
+            .toList();
+    return Jobs.run(context, "leaving each row out", tasks);
   }
 
   /** Has the executors write every tile. */
@@ -213,6 +241,24 @@ public final class DistributedFactor implements Factor {
       }
       complete();
     }
+  }
+
+  /** Takes over the tiles that this factor has in common with another, and returns their number. */
+  private int copy(SharedFactor first) {
+    first.ship();
+    cache.ship();
+    List<Tile> known = Tile.triangle(tiling().common(first.get().tiling()));
+    if (!known.isEmpty()) {
+      new TileJob(cache, placement, true)
+          .run(
+              "copying the factor",
+              known,
+              (access, tile) -> {
+                access.putNew(tile, ((CholeskyFactor) first.get()).tiles().get(tile));
+                return new double[0];
+              });
+    }
+    return known.size();
   }
 
   /** The tiles that exist, once those that the archive has are back. */

@@ -4,13 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import mercer.approx.Cell;
 import mercer.approx.Cells;
 import mercer.linalg.Workers;
-import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 
 /** The cells of an index that is too large to broadcast. */
@@ -54,23 +51,8 @@ public final class ShelvedCells implements Cells {
 
   @Override
   public <T extends Serializable> List<T> run(int count, Task<T> task, Workers workers) {
-    SparkContext context = shelf.context();
-    Shared<Task<T>> shared = new Shared<>(context, () -> task);
-    TaskCores cores = TaskCores.of(context);
-    Supplier<List<Shared.Parcel<T>>> job =
-        () ->
-            JavaSparkContext.fromSparkContext(context)
-                .parallelize(
-                    IntStream.range(0, count).boxed().toList(),
-                    Math.min(count, 4 * context.defaultParallelism()))
-                .map(index -> new Shared.Parcel<>(shared.get().run(index, cores.workers())))
-                .collect();
-    try {
-      return (supervisor == null ? job.get() : supervisor.onExecutors(job))
-          .stream().map(Shared.Parcel::value).toList();
-    } finally {
-      shared.release();
-    }
+    Supplier<List<T>> job = () -> Batches.map(shelf.context(), count, task::run);
+    return supervisor == null ? job.get() : supervisor.onExecutors(job);
   }
 
   /** Where on the shelf each cell is. */

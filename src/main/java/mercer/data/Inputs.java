@@ -2,6 +2,7 @@ package mercer.data;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -94,5 +95,22 @@ public record Inputs(Schema schema, List<Column> columns) implements Serializabl
       return this;
     }
     return new Inputs(schema, columns.stream().map(column -> column.slice(from, to)).toList());
+  }
+
+  /** The same rows with other values of one input. */
+  public Inputs with(int input, Column values) {
+    List<Column> changed = new ArrayList<>(columns);
+    changed.set(input, values);
+    return new Inputs(schema, changed);
+  }
+
+  /** A hash of each row. */
+  public long[] digests() {
+    long[] digests = new long[rows()];
+    for (Column column : columns) {
+      long[] codes = column.codes();
+      Arrays.setAll(digests, row -> Hashes.combine(digests[row], codes[row]));
+    }
+    return digests;
   }
 }

@@ -20,7 +20,11 @@ public record MeanBasis(List<List<Factor>> terms) implements Serializable {
   private static final double DEPENDENT = 1e-9;
 
   /** (input - centre) / scale. */
-  public record Factor(int input, double centre, double scale) implements Serializable {}
+  public record Factor(int input, double centre, double scale) implements Serializable {
+    double at(Inputs batch, int row) {
+      return (batch.numbers(input).values()[row] - centre) / scale;
+    }
+  }
 
   /**
    * The basis for these training rows, without the monomials that they cannot tell apart from the
@@ -62,13 +66,29 @@ public record MeanBasis(List<List<Factor>> terms) implements Serializable {
       for (int row = 0; row < rows; row++) {
         double product = 1;
         for (Factor factor : terms.get(term)) {
-          product *=
-              (batch.numbers(factor.input()).values()[row] - factor.centre()) / factor.scale();
+          product *= factor.at(batch, row);
         }
         basis.set(row, term, product);
       }
     }
     return basis;
+  }
+
+  /**
+   * Adds the derivatives by the inputs of the trend with these coefficients, at one row, to that
+   * row of {@code out}.
+   */
+  public void addSlopes(Inputs batch, int row, double[] coefficients, Matrix out) {
+    for (int term = 0; term < size(); term++) {
+      List<Factor> factors = terms.get(term);
+      for (int moved = 0; moved < factors.size(); moved++) {
+        double product = coefficients[term];
+        for (int k = 0; k < factors.size(); k++) {
+          product *= k == moved ? 1 / factors.get(k).scale() : factors.get(k).at(batch, row);
+        }
+        out.add(row, factors.get(moved).input(), product);
+      }
+    }
   }
 
   /** What ordinary least squares on this basis leaves of the targets. */

@@ -59,6 +59,22 @@ public final class Numbers implements Column {
     return middle > 0 && scale > 100 * middle ? middle : scale;
   }
 
+  /** The lowest value and the highest. */
+  public Numbers ends() {
+    double low = values[0];
+    double high = values[0];
+    for (double value : values) {
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    return new Numbers(new double[] {low, high});
+  }
+
+  /** Whether all values are whole numbers. */
+  public boolean isWhole() {
+    return Arrays.stream(values).allMatch(x -> x == Math.rint(x) && Math.abs(x) < 1e15);
+  }
+
   @Override
   public long[] codes() {
     return Arrays.stream(values).mapToLong(x -> Double.doubleToLongBits(x + 0.0)).toArray();

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mercer.linalg.Matrix;
@@ -31,6 +32,11 @@ public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Nu
         inputs, targets, new Numbers(new double[inputs.rows()]), new Numbers(ones));
   }
 
+  /** Rows with no targets. */
+  public static Observations queries(Inputs inputs) {
+    return of(inputs, new Matrix(inputs.rows(), 0));
+  }
+
   /** The rows of one or more batches, in order. */
   public static Observations concat(List<Observations> parts) {
     return new Observations(
@@ -42,6 +48,45 @@ public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Nu
 
   public Observations withTargets(Matrix others) {
     return new Observations(inputs, others, knownNoise, weights);
+  }
+
+  /** The same rows with one of their outputs. */
+  public Observations output(int index) {
+    return withTargets(Matrix.ofColumn(targets.column(index)));
+  }
+
+  /**
+   * The same rows with each output that varies divided by its spread, and without the others unless
+   * none does.
+   */
+  public Observations standardised() {
+    List<Matrix> varying = new ArrayList<>();
+    for (int output = 0; output < targets.columns(); output++) {
+      double spread = new Numbers(targets.column(output)).spread();
+      if (spread > 0) {
+        varying.add(output(output).targets.scaled(1 / spread));
+      }
+    }
+    return varying.isEmpty() ? output(0) : withTargets(Matrix.beside(varying));
+  }
+
+  /**
+   * Rows that have the noise that these would if the shared noise were multiplied by a factor at
+   * each.
+   */
+  public Observations withNoiseTimes(double[] factors) {
+    UnaryOperator<Numbers> divided =
+        column ->
+            new Numbers(
+                IntStream.range(0, rows())
+                    .mapToDouble(row -> column.values()[row] / factors[row])
+                    .toArray());
+    return new Observations(inputs, targets, divided.apply(knownNoise), divided.apply(weights));
+  }
+
+  /** The first rows, or all if there are no more. */
+  public Observations first(int count) {
+    return count >= rows() ? this : select(IntStream.range(0, count).toArray());
   }
 
   /** Roughly the memory that the rows take. */

@@ -1,6 +1,7 @@
 package mercer.data;
 
 import java.io.Serializable;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -24,6 +25,21 @@ public record Schema(List<Field> fields) implements Serializable {
 
     public Field(String name, InputType type) {
       this(name, type, 1);
+    }
+
+    /** One of its values in words. */
+    public String describe(Column values, int row) {
+      if (values instanceof Symbols symbols) {
+        Symbol symbol = symbols.values().get(row);
+        return symbol instanceof Symbol.Text text
+            ? text.value()
+            : symbol instanceof Symbol.Items items ? items.items().toString() : type.description();
+      }
+      double value = ((Numbers) values).values()[row];
+      if (type == InputType.TIME) {
+        return LocalDate.ofEpochDay((long) Math.floor(value)).toString();
+      }
+      return value >= 0 && value < labels.size() ? labels.get((int) value) : Spelling.figure(value);
     }
   }
 

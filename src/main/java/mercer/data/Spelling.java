@@ -1,5 +1,7 @@
 package mercer.data;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Help for a name that was not found. */
+/** Names and numbers in messages. */
 public final class Spelling {
   private static final int MAX_LISTED = 12;
 
@@ -27,6 +29,17 @@ public final class Spelling {
     String listed = valid.stream().limit(MAX_LISTED).collect(Collectors.joining(", "));
     return "did you mean '%s'? (valid: %s%s)"
         .formatted(nearest, listed, valid.size() > MAX_LISTED ? ", ..." : "");
+  }
+
+  /** A number to four significant digits. */
+  public static String figure(double value) {
+    if (!Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    BigDecimal rounded = new BigDecimal(value, new MathContext(4)).stripTrailingZeros();
+    return Math.abs(value) < 1e9 && Math.abs(value) >= 1e-6
+        ? rounded.toPlainString()
+        : rounded.toString();
   }
 
   private static String lower(String text) {

@@ -50,7 +50,12 @@ public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser
     }
   }
 
-  private Solution solve(
+  /**
+   * Factors all rows with this jitter.
+   *
+   * @throws NotPositiveDefiniteException if that is too little
+   */
+  public Solution solve(
       Observations rows, Hyperparameters hyperparameters, MeanBasis basis, double jitter) {
     Factor factor = factoriser.apply(new Covariance(rows, hyperparameters, jitter, tiling));
     try {
@@ -82,15 +87,20 @@ public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser
         coefficients.set(
             0, output, coefficients.get(0, output) + centred.offsets().values()[output]);
       }
-      return new ExactFit(
-          rows,
-          hyperparameters,
-          basis,
-          jitter,
-          duals.toMatrix(),
-          coefficients,
-          new WhitenedBasis(columns.columns(0, terms).toMatrix(), trend.root()),
-          trend.evidence() - outputs * basis.logScale());
+      ExactFit fit =
+          new ExactFit(
+              rows,
+              hyperparameters,
+              basis,
+              jitter,
+              duals.toMatrix(),
+              coefficients,
+              new WhitenedBasis(columns.columns(0, terms).toMatrix(), trend.root()),
+              trend.evidence() - basis.logScale());
+      return outputs == 1
+          ? fit
+          : fit.withEvidence(
+              Vectors.sum(fit.fits(), 0, outputs) - outputs * (trend.volume() + basis.logScale()));
     }
   }
 }

@@ -46,6 +46,31 @@ public final class Posterior implements Serializable {
     this.coefficients = coefficients;
   }
 
+  public Kernel kernel() {
+    return kernel;
+  }
+
+  public Inputs training() {
+    return training;
+  }
+
+  public Matrix duals() {
+    return duals;
+  }
+
+  MeanBasis basis() {
+    return basis;
+  }
+
+  public Matrix coefficients() {
+    return coefficients;
+  }
+
+  /** Another function of the same kernels and basis. */
+  public Posterior with(Matrix otherDuals, Matrix otherCoefficients) {
+    return new Posterior(kernel, training, otherDuals, basis, otherCoefficients);
+  }
+
   /** Scores a batch of any size. A row's results are the same in any batch, to round-off. */
   public Scores score(Inputs queries, @Nullable Whitening whitening, Workers workers) {
     int count = queries.rows();
@@ -119,7 +144,7 @@ public final class Posterior implements Serializable {
     }
   }
 
-  private PreparedInputs prepared() {
+  PreparedInputs prepared() {
     PreparedInputs rows = prepared;
     if (rows == null) {
       rows = new PreparedInputs(kernel, training);

@@ -14,9 +14,16 @@ import mercer.linalg.Vectors;
  *
  * @param root R
  * @param coefficients one column for each output
- * @param evidence the restricted log likelihood, summed over the outputs
+ * @param misfit half the squared norm of the whitened residuals
+ * @param volume what each output's log likelihood loses whatever its labels are
  */
-record Trend(Matrix root, Matrix coefficients, double evidence) {
+record Trend(Matrix root, Matrix coefficients, double misfit, double volume) {
+
+  /** The restricted log likelihood, summed over the outputs. */
+  double evidence() {
+    return -misfit - coefficients.columns() * volume;
+  }
+
   /** Puts the basis and the targets side by side. */
   static Panel stack(Scratch scratch, Matrix basis, Matrix targets) {
     int terms = basis.columns();
@@ -45,7 +52,7 @@ record Trend(Matrix root, Matrix coefficients, double evidence) {
           sumOfLogs(pivots)
               + sumOfLogs(root.diagonal())
               + (whitened.rows() - terms) * Math.log(2 * Math.PI) / 2;
-      return new Trend(root.toLowerMatrix(), coefficients.toMatrix(), -misfit - outputs * volume);
+      return new Trend(root.toLowerMatrix(), coefficients.toMatrix(), misfit, volume);
     }
   }
 

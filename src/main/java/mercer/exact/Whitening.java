@@ -1,6 +1,8 @@
 package mercer.exact;
 
 import java.util.Arrays;
+import mercer.data.Inputs;
+import mercer.kernel.PreparedInputs;
 import mercer.linalg.CholeskyFactor;
 import mercer.linalg.Dense;
 import mercer.linalg.Factor;
@@ -60,6 +62,28 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
       }
     }
     return covariance;
+  }
+
+  /**
+   * See {@link Conditioned.Expansion}. With g = R⁻¹ h - Q' v, the duals are -L'⁻¹ (v + Q g), and
+   * the coefficients R'⁻¹ g.
+   */
+  Posterior covariances(Posterior posterior, Inputs queries) {
+    try (Scratch scratch = new Scratch()) {
+      Panel cross = scratch.panel(posterior.training().rows(), queries.rows());
+      posterior
+          .prepared()
+          .cross(new PreparedInputs(posterior.kernel(), queries), PreparedInputs.writingTo(cross));
+      factor.solve(cross);
+      Panel gaps = trendGaps(scratch, cross, posterior.basis().at(queries));
+      if (gaps.rows() > 0) {
+        Dense.multiply(1, scratch.copyOf(basis.orthonormal()), gaps, 1, cross);
+        Dense.SERIAL.solve(scratch.copyOf(basis.root()).transpose(), gaps);
+      }
+      factor.solveTransposed(cross);
+      Dense.scale(-1, cross);
+      return posterior.with(cross.toMatrix(), gaps.toMatrix());
+    }
   }
 
   /** R⁻¹ h - Q' v for each query. */

@@ -57,7 +57,9 @@ record Batcher(
         CatalystTypeConverters.createToScalaConverter(argumentType);
     private final List<Function1<Object, Object>> encoders =
         outputs.stream()
-            .map(output -> CatalystTypeConverters.createToCatalystConverter(output.type()))
+            .map(
+                output ->
+                    CatalystTypeConverters.createToCatalystConverter(output.type(scoring.vector())))
             .toList();
     private final Queue<InternalRow> ready = new ArrayDeque<>();
     private boolean started;

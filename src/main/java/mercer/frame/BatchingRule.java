@@ -139,7 +139,7 @@ final class BatchingRule extends Rule<LogicalPlan> {
     List<Call> calls = all.stream().filter(call -> call.function().scoring() == scoring).toList();
     List<Attribute> scores =
         calls.stream()
-            .map(call -> attribute("score", call.function().output().type(), true))
+            .map(call -> attribute("score", call.function().output().type(scoring.vector()), true))
             .toList();
     LogicalPlan reading = project.mapExpressions(column -> substitute(column, calls, scores));
     List<Attribute> carried =

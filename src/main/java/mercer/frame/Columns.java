@@ -4,8 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import mercer.data.Spelling;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -47,12 +50,31 @@ public final class Columns {
     return functions.col("`" + name.replace("`", "``") + "`");
   }
 
-  /** The schema with one more column of doubles, which the param {@code role} names. */
-  static StructType append(StructType schema, String name, String role, DataType type) {
+  /** Up to this many rows, chosen by a hash of these columns and so the same in any order. */
+  public static Dataset<Row> sample(Dataset<Row> rows, List<String> names, int count, long seed) {
+    return rows.orderBy(hash(rows.schema(), names, seed)).limit(count);
+  }
+
+  public static Column hash(StructType schema, List<String> names, long seed) {
+    Column[] columns =
+        names.stream()
+            .map(name -> named(find(schema, name, "The inputs").name()))
+            .toArray(Column[]::new);
+    return functions.xxhash64(functions.lit(seed), functions.struct(columns));
+  }
+
+  /** A column of numbers, dates or times as a stage reads it. */
+  public static Column value(StructType schema, String name) {
+    return SourceColumn.feature(schema, name, "The time input").value();
+  }
+
+  /** The schema with one more column, which the param {@code role} names. */
+  static StructType append(
+      StructType schema, String name, String role, DataType type, Metadata metadata) {
     if (exists(schema, name)) {
       throw new IllegalArgumentException(
           "%s: a column '%s' already exists; set %s to another name".formatted(role, name, role));
     }
-    return schema.add(name, type, true);
+    return schema.add(name, type, true, metadata);
   }
 }

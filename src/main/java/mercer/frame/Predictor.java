@@ -1,26 +1,55 @@
 package mercer.frame;
 
 import java.io.Serializable;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntToDoubleFunction;
-import mercer.data.Inputs;
+import java.util.function.Function;
+import mercer.data.Observations;
 import mercer.linalg.Matrix;
+import mercer.linalg.Vectors;
 
 /** A fitted model as tasks see it. */
 public interface Predictor extends Serializable {
   /**
    * Results, with a row for each query.
    *
-   * @param means NaN for a row whose group has no model
-   * @param latentVariances no columns if this predictor computes the mean alone
-   * @param noise what a new observation at each row adds to the latent variance
+   * @param means a column for each output; NaN for a row that cannot be scored, as when its group
+   *     has no model
+   * @param latentVariances the same columns, or none if this predictor computes the mean alone
+   * @param noise what a new observation adds to each of those
    * @param others the outputs that do not follow from those
    */
   record Predictions(
-      Matrix means, Matrix latentVariances, IntToDoubleFunction noise, Map<Output, Matrix> others) {
+      Matrix means, Matrix latentVariances, Matrix noise, Map<Output, Matrix> others) {
+
     public Predictions(Matrix means, Matrix latentVariances, double noise) {
-      this(means, latentVariances, row -> noise, Map.of());
+      this(
+          means,
+          latentVariances,
+          new Matrix(
+              means.rows(),
+              latentVariances.columns(),
+              Vectors.filled(latentVariances.values().length, noise)),
+          Map.of());
+    }
+
+    /** Joins each kind of result of one or more parts. */
+    public static Predictions join(List<Predictions> parts, Function<List<Matrix>, Matrix> joiner) {
+      Function<Function<Predictions, Matrix>, Matrix> joined =
+          kind -> joiner.apply(parts.stream().map(kind).toList());
+      Map<Output, Matrix> others = new EnumMap<>(Output.class);
+      parts
+          .get(0)
+          .others
+          .keySet()
+          .forEach(output -> others.put(output, joined.apply(part -> part.other(output))));
+      return new Predictions(
+          joined.apply(Predictions::means),
+          joined.apply(Predictions::latentVariances),
+          joined.apply(Predictions::noise),
+          others);
     }
 
     public static Predictions ofMeans(Matrix means) {
@@ -42,5 +71,6 @@ public interface Predictor extends Serializable {
   /** The batch size at which it is fastest. */
   int batchRows();
 
-  Predictions predict(Inputs batch);
+  /** The batch has targets only if its rows are to be left out. */
+  Predictions predict(Observations batch);
 }

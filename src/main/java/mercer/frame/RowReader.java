@@ -17,7 +17,7 @@ import scala.collection.Iterable;
  * Reads and checks the values of {@link SourceColumn}s.
  *
  * @param features the row's first fields
- * @param extras its other fields, each of one number
+ * @param extras its other fields, which hold numbers
  * @param strict whether a missing value is an error
  */
 record RowReader(List<Part> features, List<Part> extras, boolean strict) implements Serializable {
@@ -50,8 +50,13 @@ record RowReader(List<Part> features, List<Part> extras, boolean strict) impleme
     for (Part part : features) {
       total += part.type().isNumeric() ? part.width() : 0;
     }
-    Values values = new Values(new double[total], new ArrayList<>(0), new double[extras.size()]);
+    int others = 0;
+    for (Part part : extras) {
+      others += part.width();
+    }
+    Values values = new Values(new double[total], new ArrayList<>(0), new double[others]);
     int next = 0;
+    int nextExtra = 0;
     for (int field = 0; field < features.size() + extras.size(); field++) {
       boolean feature = field < features.size();
       Part part = feature ? features.get(field) : extras.get(field - features.size());
@@ -66,7 +71,8 @@ record RowReader(List<Part> features, List<Part> extras, boolean strict) impleme
         System.arraycopy(numbers(part, value), 0, values.numbers(), next, part.width());
         next += part.width();
       } else {
-        values.extras()[field - features.size()] = numbers(part, value)[0];
+        System.arraycopy(numbers(part, value), 0, values.extras(), nextExtra, part.width());
+        nextExtra += part.width();
       }
     }
     return values;

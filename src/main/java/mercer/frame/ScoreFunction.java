@@ -38,7 +38,11 @@ record ScoreFunction(Scoring scoring, Predictor predictor, Output output)
    * own: the optimiser would otherwise copy it into filters and join conditions.
    */
   Column on(Column values) {
-    return functions.udf(this, output.type()).withName(NAME).asNondeterministic().apply(values);
+    return functions
+        .udf(this, output.type(scoring.vector()))
+        .withName(NAME)
+        .asNondeterministic()
+        .apply(values);
   }
 
   @Override

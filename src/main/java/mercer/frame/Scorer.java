@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import mercer.data.Forecast;
 import mercer.data.InputType;
 import mercer.data.Numbers;
 import mercer.data.Schema;
@@ -13,21 +15,42 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
 
 /**
  * Appends the outputs of a model that every task can reach.
  *
- * @param outputs the name of each wanted column, in order
+ * @param outputs the name of each wanted column, in order; with a residual, the labels are read too
+ * @param level the probability of an interval
  */
-public record Scorer(Roles roles, Map<Output, String> outputs) {
+public record Scorer(Roles roles, Map<Output, String> outputs, double level) {
+
+  /** The key of the metadata on the mean of a log-normal label. */
+  private static final String LOG_NORMAL = "mercer.logNormal";
+
+  /** For outputs that are no intervals. */
+  public Scorer(Roles roles, Map<Output, String> outputs) {
+    this(roles, outputs, 0);
+  }
+
+  /** Whether a column holds the means of log-normal distributions. */
+  public static boolean isLogNormal(StructType schema, String name) {
+    return Columns.find(schema, name, Output.MEAN.param()).metadata().contains(LOG_NORMAL);
+  }
+
   /** The schema with the outputs. */
   public StructType appendTo(StructType schema) {
     StructType result = schema;
     for (Map.Entry<Output, String> output : outputs.entrySet()) {
       result =
           Columns.append(
-              result, output.getValue(), output.getKey().param(), output.getKey().type());
+              result,
+              output.getValue(),
+              output.getKey().param(),
+              output.getKey().type(roles.labels().vector()),
+              metadata(output.getKey()));
     }
     return result;
   }
@@ -50,13 +73,15 @@ public record Scorer(Roles roles, Map<Output, String> outputs) {
     outputs.forEach(
         (output, name) ->
             columns.add(
-                new ScoreFunction(scoring, predictors.apply(output), output).on(values).as(name)));
+                new ScoreFunction(scoring, predictors.apply(output), output)
+                    .on(values)
+                    .as(name, metadata(output))));
     boolean skip = roles.invalidRows() == InvalidRows.SKIP;
     Dataset<Row> scored =
         BatchingRule.prepare(skip ? selection.complete(frame) : frame)
             .select(columns.toArray(Column[]::new));
     // Only the lookup tells which keys have a model.
-    return skip && scoring.grouped() && !outputs.isEmpty()
+    return skip && !roles.group().isEmpty() && !outputs.isEmpty()
         ? scored.where(Columns.named(outputs.values().iterator().next()).isNotNull())
         : scored;
   }
@@ -98,25 +123,41 @@ public record Scorer(Roles roles, Map<Output, String> outputs) {
         new Queries(
             pairs.stream().map(pair -> pair.getStruct(0)).toList(),
             Values.inputs(inputs, values),
-            new Numbers(
-                values.stream().mapToDouble(row -> scoring.priorMean().of(row, 0)).toArray())));
+            new Numbers(values.stream().mapToDouble(scoring.reader().extras()::offset).toArray()),
+            roles.log()));
   }
 
   private Scoring scoring(
       Selection selection, StructType schema, Schema inputs, List<Integer> fitted) {
-    Extra priorMean = selection.add(roles.priorMean(), "priorMeanCol", true);
-    boolean noisy = outputs.containsKey(Output.VARIANCE) && Columns.exists(schema, roles.noise());
-    Extra noise = selection.add(noisy ? roles.noise() : "", "noiseCol", false);
+    boolean noisy =
+        Stream.of(Output.VARIANCE, Output.LOWER, Output.UPPER, Output.RESIDUAL)
+                .anyMatch(outputs::containsKey)
+            && Columns.exists(schema, roles.noise());
+    BatchReader.Extras extras =
+        selection.add(roles, outputs.containsKey(Output.RESIDUAL), noisy ? roles.noise() : "");
+    if (Stream.of(Output.GRADIENT, Output.VARIANCE_GRADIENT).anyMatch(outputs::containsKey)
+        && !inputs.where(InputType.SPARSE::equals).isEmpty()) {
+      throw new IllegalArgumentException(
+          "There are no gradients by a sparse vector; clear gradientCol and varianceGradientCol");
+    }
     List<Integer> widths = widths(selection, inputs, fitted);
     List<Schema.Field> fields = new ArrayList<>(inputs.fields());
-    boolean grouped = !roles.group().isEmpty();
-    if (grouped) {
+    if (!roles.group().isEmpty()) {
       selection.addKey(roles.group());
       widths.add(1);
       fields.add(new Schema.Field(roles.group(), InputType.TEXT));
     }
     Schema read = new Schema(fields);
-    return new Scoring(selection.reader(widths, read), read, priorMean, noise, grouped);
+    return new Scoring(
+        new BatchReader(selection.reader(widths, read), read, extras),
+        roles.labels().vector(),
+        Forecast.deviations(level));
+  }
+
+  private Metadata metadata(Output output) {
+    return roles.log() && output == Output.MEAN
+        ? new MetadataBuilder().putBoolean(LOG_NORMAL, true).build()
+        : Metadata.empty();
   }
 
   /** The widths to insist on. The inputs may come in other columns than they did at the fit. */

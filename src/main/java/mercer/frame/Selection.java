@@ -16,7 +16,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns that a stage reads, checked against a schema: its features, then single numbers. */
+/** The columns that a stage reads, checked against a schema: its features, then other numbers. */
 final class Selection {
   private final StructType schema;
   private final InvalidRows invalidRows;
@@ -24,23 +24,53 @@ final class Selection {
   private final List<SourceColumn> extras = new ArrayList<>();
   private final List<RowReader.Part> extraParts = new ArrayList<>();
 
-  Selection(StructType schema, Roles roles) {
+  /** With no features. */
+  Selection(StructType schema, InvalidRows invalidRows) {
     this.schema = schema;
-    this.invalidRows = roles.invalidRows();
+    this.invalidRows = invalidRows;
+  }
+
+  Selection(StructType schema, Roles roles) {
+    this(schema, roles.invalidRows());
     for (String name : roles.features()) {
       features.add(SourceColumn.feature(schema, name, roles.featuresParam()));
     }
   }
 
-  /** Also reads a column of numbers, unless its name is empty. */
-  Extra add(String name, String role, boolean signed) {
-    if (name.isEmpty()) {
-      return new Extra(-1);
+  /**
+   * Also reads the labels, weights and known means, if the roles have them, and the noise from this
+   * column.
+   */
+  BatchReader.Extras add(Roles roles, boolean withLabels, String noise) {
+    Labels labels = withLabels ? roles.labels() : Labels.single("");
+    return new BatchReader.Extras(
+        labels,
+        roles.log(),
+        add(labels, labels.columns().size() > 1 ? "labelCols" : "labelCol"),
+        add(withLabels ? roles.weight() : "", "weightCol", false),
+        add(roles.priorMean(), "priorMeanCol", true),
+        add(noise, "noiseCol", false));
+  }
+
+  /** Also reads a number for each output, and returns where the first is. */
+  Extra add(Labels labels, String role) {
+    if (labels.packed()) {
+      return add(SourceColumn.numbers(schema, labels.column(0), role), labels.names().size(), true);
     }
-    SourceColumn column = SourceColumn.number(schema, name, role);
+    List<Extra> places = labels.columns().stream().map(name -> add(name, role, true)).toList();
+    return places.isEmpty() ? new Extra(-1) : places.get(0);
+  }
+
+  /** Also reads a column of numbers, unless its name is empty. */
+  private Extra add(String name, String role, boolean signed) {
+    return name.isEmpty() ? new Extra(-1) : add(SourceColumn.number(schema, name, role), 1, signed);
+  }
+
+  private Extra add(SourceColumn column, int width, boolean signed) {
+    Extra place = new Extra(extraParts.stream().mapToInt(RowReader.Part::width).sum());
     extras.add(column);
-    extraParts.add(new RowReader.Part(column.field().name(), InputType.NUMBER, 1, signed));
-    return new Extra(extras.size() - 1);
+    extraParts.add(new RowReader.Part(column.field().name(), InputType.NUMBER, width, signed));
+    return place;
   }
 
   /** Also reads the key of a group, as a last input of text. */

@@ -40,6 +40,15 @@ record SourceColumn(StructField field, Column value, InputType type) {
         field, Columns.named(field.name()).cast(DataTypes.DoubleType), InputType.NUMBER);
   }
 
+  /** A column of one number, or of a vector or an array of them, per row. */
+  static SourceColumn numbers(StructType schema, String name, String role) {
+    DataType type = Columns.find(schema, name, role).dataType();
+    boolean wide =
+        type.equals(SQLDataTypes.VectorType())
+            || (type instanceof ArrayType array && array.elementType() instanceof NumericType);
+    return wide ? feature(schema, name, role) : number(schema, name, role);
+  }
+
   /** A column of one or more inputs per row. */
   static SourceColumn feature(StructType schema, String name, String role) {
     StructField field = Columns.find(schema, name, role);

@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import mercer.cluster.Sums;
 import mercer.data.InputType;
@@ -40,10 +41,7 @@ public final class TrainingFrame {
 
   private final Selection selection;
   private final InvalidRows invalidRows;
-  private final Extra label;
-  private final Extra weight;
-  private final Extra priorMean;
-  private final Extra noise;
+  private final BatchReader.Extras extras;
 
   /**
    * One snapshot of the rows.
@@ -74,13 +72,10 @@ public final class TrainingFrame {
     T add(T sum, Observations batch);
   }
 
-  public TrainingFrame(StructType schema, Roles roles, String labelCol, String weightCol) {
+  public TrainingFrame(StructType schema, Roles roles) {
     selection = new Selection(schema, roles);
     invalidRows = roles.invalidRows();
-    label = selection.add(labelCol, "labelCol", true);
-    weight = selection.add(weightCol, "weightCol", false);
-    priorMean = selection.add(roles.priorMean(), "priorMeanCol", true);
-    noise = selection.add(roles.noise(), "noiseCol", false);
+    extras = selection.add(roles, true, roles.noise());
   }
 
   /** The layout, if it is known without reading a row. */
@@ -118,17 +113,26 @@ public final class TrainingFrame {
     return rows.size() > maxRows ? Optional.empty() : Optional.of(snapshot(rows, like));
   }
 
+  /**
+   * Reads the valid rows as those of an earlier fit, if there are any.
+   *
+   * @param tooMany the error for more than {@code maxRows}
+   */
+  public Optional<Observations> collect(
+      Dataset<Row> frame, Layout layout, int maxRows, Supplier<IllegalArgumentException> tooMany) {
+    List<Row> rows = values(frame).limit(maxRows + 1).collectAsList();
+    if (rows.size() > maxRows) {
+      throw tooMany.get();
+    }
+    Iterator<Observations> all = reader(layout).batches(rows.iterator(), rows.size());
+    return all.hasNext() ? Optional.of(all.next()) : Optional.empty();
+  }
+
   /** Up to this many rows, chosen by a hash of their content and so the same in any order. */
   public Snapshot sample(Dataset<Row> frame, int count, long seed, Schema like) {
-    Column hash = functions.xxhash64(functions.lit(seed), functions.struct(functions.col("*")));
+    Dataset<Row> values = values(frame);
     return snapshot(
-        values(frame)
-            .select(functions.col("*"), hash.as("hash"))
-            .orderBy("hash")
-            .limit(count)
-            .drop("hash")
-            .collectAsList(),
-        like);
+        Columns.sample(values, List.of(values.columns()), count, seed).collectAsList(), like);
   }
 
   /** All rows in order, brought to the driver a partition at a time. */
@@ -177,13 +181,18 @@ public final class TrainingFrame {
         .mapPartitions(new GroupReader(reader(layout), keyName, maxBytes)::groups);
   }
 
+  /** The rows that are not skipped for a missing value. */
+  public Dataset<Row> complete(Dataset<Row> frame) {
+    return invalidRows == InvalidRows.ERROR ? frame : selection.complete(frame);
+  }
+
   /** The error for rows that were all dropped. */
   public static IllegalArgumentException noRows() {
     return new IllegalArgumentException(
         "There are no rows to fit: the input is empty, or each row has a missing value or a weight of 0");
   }
 
-  private static void checkIsTable(Dataset<Row> frame) {
+  static void checkIsTable(Dataset<Row> frame) {
     if (frame.isStreaming()) {
       throw new IllegalArgumentException(
           "A stream cannot be fitted, nor read for the size of its vectors; fit a table, then score the stream");
@@ -192,8 +201,7 @@ public final class TrainingFrame {
 
   private Dataset<Row> values(Dataset<Row> frame) {
     checkIsTable(frame);
-    return (invalidRows == InvalidRows.ERROR ? frame : selection.complete(frame))
-        .select(selection.values());
+    return complete(frame).select(selection.values());
   }
 
   private Snapshot snapshot(List<Row> rows, Schema like) {
@@ -238,12 +246,7 @@ public final class TrainingFrame {
 
   private BatchReader reader(Layout layout) {
     return new BatchReader(
-        selection.reader(layout.widths(), layout.inputs()),
-        layout.inputs(),
-        label,
-        weight,
-        priorMean,
-        noise);
+        selection.reader(layout.widths(), layout.inputs()), layout.inputs(), extras);
   }
 
   private static boolean isSparse(List<Row> rows, int field, int width) {

@@ -10,7 +10,7 @@ import mercer.data.Symbol;
  *
  * @param numbers the numeric inputs, in order
  * @param symbols the other inputs, in order
- * @param extras the single numbers that are not inputs, such as the label
+ * @param extras the numbers that are not inputs, such as the label
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Values(double[] numbers, List<Symbol> symbols, double[] extras) {

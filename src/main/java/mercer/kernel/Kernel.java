@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import mercer.data.Inputs;
 import mercer.data.Schema;
+import mercer.linalg.Matrix;
 
 /** An immutable covariance function, bound to a schema, with a value for every parameter. */
 public interface Kernel extends Serializable {
@@ -24,6 +25,13 @@ public interface Kernel extends Serializable {
 
   /** Text that parses back to this kernel, values included. */
   String expression();
+
+  /**
+   * For each query j and each input that is a quantity, adds Σ w(i, j) ∂k(row i, query j)/∂input to
+   * {@code out}, which has a row for each query and a column for each input. The weights are left
+   * as they are.
+   */
+  void addSlopes(Inputs rows, Inputs queries, Matrix weights, Matrix out);
 
   /** The values of the parameters. */
   default double[] values() {

@@ -42,9 +42,7 @@ public final class KernelBlocks implements Serializable {
 
   /** Block (row, column) on the heap. */
   public Matrix block(int row, int column) {
-    Matrix out = new Matrix(rows().size(row), columns().size(column));
-    left.prepared(row).cross(right.prepared(column), PreparedInputs.writingTo(out));
-    return out;
+    return left.prepared(row).cross(right.prepared(column));
   }
 
   /** Writes block (row, column). */

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mercer.data.Inputs;
+import mercer.linalg.Matrix;
 
 /**
  * The call of a named kernel.
@@ -75,7 +76,34 @@ record NamedKernel(List<Piece> text, Family family, List<Group> groups, List<Ker
 
   @Override
   public Rows prepare(Inputs batch) {
-    List<Parameter> parameters = parameters();
+    int[] own = owners();
+    int first = groups.stream().mapToInt(group -> group.parameters().size()).sum();
+    Rows rows = family.prepare(batch, arguments(), operands);
+    return own.length == first
+        ? rows
+        : new SharingRows(
+            rows,
+            IntStream.concat(Arrays.stream(own), IntStream.range(first, parameters().size()))
+                .toArray());
+  }
+
+  @Override
+  public void addSlopes(Inputs rows, Inputs queries, Matrix weights, Matrix out) {
+    if (family instanceof Radial radial && radial.isOnNumbers()) {
+      radial.addSlopes(arguments(), rows, queries, weights, out);
+    } else {
+      new Differences(this, rows, queries).addSlopes(weights, out);
+    }
+  }
+
+  /** The values that the family sees. */
+  private double[] arguments() {
+    double[] values = values();
+    return Arrays.stream(owners()).mapToDouble(owner -> values[owner]).toArray();
+  }
+
+  /** For each of those, the index of its parameter. */
+  private int[] owners() {
     IntStream.Builder builder = IntStream.builder();
     int first = 0;
     for (Group group : groups) {
@@ -84,18 +112,7 @@ record NamedKernel(List<Piece> text, Family family, List<Group> groups, List<Ker
       }
       first += group.parameters().size();
     }
-    int[] own = builder.build().toArray();
-    Rows rows =
-        family.prepare(
-            batch,
-            Arrays.stream(own).mapToDouble(i -> parameters.get(i).value()).toArray(),
-            operands);
-    return own.length == first
-        ? rows
-        : new SharingRows(
-            rows,
-            IntStream.concat(Arrays.stream(own), IntStream.range(first, parameters.size()))
-                .toArray());
+    return builder.build().toArray();
   }
 
   @Override

@@ -81,6 +81,13 @@ public final class PreparedInputs {
     walk(right, 0, right.rows(), false, filling(visitor));
   }
 
+  /** All of k(this, right), on the heap. */
+  public Matrix cross(PreparedInputs right) {
+    Matrix out = new Matrix(rows(), right.rows());
+    cross(right, writingTo(out));
+    return out;
+  }
+
   /** Writes columns {@code from} to {@code to} of the lower triangle of k(this, this). */
   public void fillLower(Panel out, int from, int to) {
     walk(this, from, to, true, filling(writingTo(out)));

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.kernel.Parameter.Role;
+import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
 
 /**
@@ -54,11 +55,9 @@ record Radial(Stationary profile, List<Integer> on, boolean sparse, boolean byRa
 
   @Override
   public Kernel.Rows prepare(Inputs batch, double[] values, List<Kernel> operands) {
-    boolean induced = sparse || on.isEmpty();
-    double[] inverseLengths = new double[induced ? 1 : on.size()];
-    Arrays.setAll(inverseLengths, i -> byRate ? values[0] : 1 / values[i]);
+    double[] inverseLengths = inverseLengths(values);
     Distances distances;
-    if (induced) {
+    if (!isOnNumbers()) {
       distances =
           new InducedDistances(
               inner(batch, operands),
@@ -69,6 +68,39 @@ record Radial(Stationary profile, List<Integer> on, boolean sparse, boolean byRa
       distances = on.size() < WIDE ? direct : new WideDistances(direct);
     }
     return new StationaryRows(profile, distances, values, byRate);
+  }
+
+  boolean isOnNumbers() {
+    return !sparse && !on.isEmpty();
+  }
+
+  /** {@link Kernel#addSlopes} on numbers, by ∂k/∂y = -2 ∂k/∂r² (x - y) / length². */
+  void addSlopes(double[] values, Inputs rows, Inputs queries, Matrix weights, Matrix out) {
+    double[] inverseLengths = inverseLengths(values);
+    DirectDistances left = new DirectDistances(rows.arrays(on), inverseLengths);
+    DirectDistances right = new DirectDistances(queries.arrays(on), inverseLengths);
+    int count = rows.rows();
+    try (Block block = new Block(count)) {
+      for (int query = 0; query < queries.rows(); query++) {
+        double[] slope = left.open(right, block.cover(0, count, query, 1)).squared(0);
+        profile.slope(slope, block.vector(2), values[values.length - 1], block.vector(3), block);
+        Vectors.multiply(weights.column(query), slope, 0, count);
+        for (int k = 0; k < on.size(); k++) {
+          double sum =
+              Vectors.dotAbout(
+                  slope, left.columns[k], right.columns[k][query], block.vector(0), count);
+          if (rows.schema().type(on.get(k)).isQuantity()) {
+            out.add(query, on.get(k), sum * inverseLengths[k] * inverseLengths[k]);
+          }
+        }
+      }
+    }
+  }
+
+  private double[] inverseLengths(double[] values) {
+    double[] inverses = new double[isOnNumbers() ? on.size() : 1];
+    Arrays.setAll(inverses, i -> byRate ? values[0] : 1 / values[i]);
+    return inverses;
   }
 
   @Override

@@ -47,6 +47,16 @@ public record RandomFeatures(Kernel kernel, long seed, int draws) implements Ser
     return values;
   }
 
+  /** Whether a kernel that can read this row has random features. */
+  public static boolean exist(Kernel kernel, Inputs row) {
+    try {
+      kernel.prepare(row).feature(new Random(0), false);
+      return true;
+    } catch (NoFeatures e) {
+      return false;
+    }
+  }
+
   private Matrix group(Kernel.Rows rows, int count, int group, int size) {
     List<Random> weightSources =
         IntStream.range(0, size)

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import mercer.data.Inputs;
+import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
 
 /** A sum of terms. */
@@ -56,6 +57,11 @@ record Sum(List<Kernel> terms) implements Kernel {
   @Override
   public Kernel.Rows prepare(Inputs batch) {
     return new Rows(new Operands(terms, batch));
+  }
+
+  @Override
+  public void addSlopes(Inputs rows, Inputs queries, Matrix weights, Matrix out) {
+    terms.forEach(term -> term.addSlopes(rows, queries, weights, out));
   }
 
   @Override

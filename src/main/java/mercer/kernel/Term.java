@@ -6,6 +6,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mercer.data.Inputs;
+import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
 
 /** A variance times a product of kernels. */
@@ -32,6 +33,26 @@ record Term(Parameter variance, List<Kernel> factors) implements Kernel {
   @Override
   public Kernel.Rows prepare(Inputs batch) {
     return new Rows(variance.value(), new Operands(factors, batch));
+  }
+
+  @Override
+  public void addSlopes(Inputs rows, Inputs queries, Matrix weights, Matrix out) {
+    List<Matrix> values =
+        factors.stream()
+            .filter(factor -> factors.size() > 1)
+            .map(
+                factor ->
+                    new PreparedInputs(factor, rows).cross(new PreparedInputs(factor, queries)))
+            .toList();
+    for (int moved = 0; moved < factors.size(); moved++) {
+      Matrix own = weights.scaled(variance.value());
+      for (int k = 0; k < factors.size(); k++) {
+        if (k != moved) {
+          Vectors.multiply(values.get(k).values(), own.values(), 0, own.values().length);
+        }
+      }
+      factors.get(moved).addSlopes(rows, queries, own, out);
+    }
   }
 
   @Override

@@ -40,9 +40,27 @@ public record Learner(
    * The user's params.
    *
    * @param learnsVariances whether the kernel's variances are learned, like its other parameters
+   * @param warm whether the kernel's values and the noise are an earlier optimum, which the last
+   *     stage only refines
    */
   public record Settings(
-      MeanFunction mean, Noise noise, int maxIter, double tolerance, boolean learnsVariances) {}
+      MeanFunction mean,
+      Noise noise,
+      int maxIter,
+      double tolerance,
+      boolean learnsVariances,
+      boolean warm) {
+
+    public Settings(
+        MeanFunction mean, Noise noise, int maxIter, double tolerance, boolean learnsVariances) {
+      this(mean, noise, maxIter, tolerance, learnsVariances, false);
+    }
+
+    /** The same for a warm start at this noise. */
+    public Settings resuming(Noise from) {
+      return new Settings(mean, from, maxIter, tolerance, learnsVariances, true);
+    }
+  }
 
   /** The outcome. */
   public record Learned(Hyperparameters hyperparameters, LearningReport report)
@@ -94,7 +112,7 @@ public record Learner(
     spaces.forEach(space -> field.add(new Contender(space, settings.maxIter())));
     List<Stage> stages =
         Stage.plan(rows.rows(), (int) settings.mean().terms(rows.inputs().schema()));
-    for (int index = 0; index < stages.size() - 1; index++) {
+    for (int index = 0; !settings.warm() && index < stages.size() - 1; index++) {
       try (Round round = round(stages, index, terms(stages.get(index), leader(field)), false)) {
         round.explore(field, index == 0);
         // Weak signal is expected to look like noise in a sample, so that stage is spared.
@@ -123,14 +141,14 @@ public record Learner(
     // The optimum of blocks is only near the true one, so there is no use in pinning it down.
     try (Round round = round(stages, last, terms(stage, leader(field)), exact)) {
       // Every optimum needs one search for a better one among nearby rows, where it is cheapest.
-      if (stages.size() < 3) {
+      if (stages.size() < 3 && !settings.warm()) {
         round.explore(field, last == 0);
       } else {
         round.race(field);
       }
       Contender winner =
           round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
-      if (exact) {
+      if (exact && !settings.warm()) {
         round.doubt(List.of(winner));
       }
       return new Learned(withFloor(winner.hyperparameters()), round.report(winner));

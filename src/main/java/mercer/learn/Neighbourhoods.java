@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import mercer.data.Indices;
 import mercer.data.Inputs;
 import mercer.data.Numbers;
 import mercer.kernel.Kernel;
@@ -15,7 +16,7 @@ import mercer.linalg.Matrix;
  * Blocks of nearby rows, by k-d splits in length-scaled space. Their likelihoods add up to a close
  * stand-in for that of all rows, since most of what predicts a row is in its block.
  */
-final class Neighbourhoods {
+public final class Neighbourhoods {
   private static final double GOLDEN_RATIO = 1.618033988749895;
 
   private final Inputs inputs;
@@ -33,7 +34,7 @@ final class Neighbourhoods {
    * Cuts the rows into {@code count} equal blocks and returns {@code wanted} of them, spread
    * evenly. With numbers alone and no length, the blocks are runs of the rows as they come.
    */
-  static List<int[]> of(Inputs inputs, Kernel kernel, int count, int wanted) {
+  public static List<int[]> of(Inputs inputs, Kernel kernel, int count, int wanted) {
     Neighbourhoods tree = new Neighbourhoods(inputs, kernel);
     tree.split(IntStream.range(0, inputs.rows()).toArray(), count);
     List<int[]> chosen = new ArrayList<>();
@@ -65,7 +66,9 @@ final class Neighbourhoods {
       }
     }
     int[] sorted =
-        widestSpread > 0 ? sortedBy(inputs.numbers(widest)::compare, rows) : sortedByLikeness(rows);
+        widestSpread > 0
+            ? Indices.sorted(rows, inputs.numbers(widest)::compare)
+            : sortedByLikeness(rows);
     int cut = (int) ((long) rows.length * (count / 2) / count);
     split(Arrays.copyOfRange(sorted, 0, cut), count / 2);
     split(Arrays.copyOfRange(sorted, cut, sorted.length), count - count / 2);
@@ -81,17 +84,15 @@ final class Neighbourhoods {
     Numbers toOne = likeness(prepared, block, least(likeness(prepared, block, 0)));
     Numbers toOther = likeness(prepared, block, least(toOne));
     int[] order =
-        sortedBy(
-            Comparator.comparingDouble(i -> toOne.values()[i] - toOther.values()[i]),
-            IntStream.range(0, rows.length).toArray());
+        Indices.sorted(
+            IntStream.range(0, rows.length).toArray(),
+            Comparator.comparingDouble(i -> toOne.values()[i] - toOther.values()[i]));
     return Arrays.stream(order).map(i -> rows[i]).toArray();
   }
 
   /** The correlation of each row with one of them. */
   private Numbers likeness(PreparedInputs prepared, Inputs block, int row) {
-    Matrix column = new Matrix(block.rows(), 1);
-    prepared.cross(
-        new PreparedInputs(kernel, block.slice(row, row + 1)), PreparedInputs.writingTo(column));
+    Matrix column = prepared.cross(new PreparedInputs(kernel, block.slice(row, row + 1)));
     double[] variances = prepared.diagonal();
     Arrays.setAll(
         column.values(),
@@ -101,9 +102,5 @@ final class Neighbourhoods {
 
   private static int least(Numbers values) {
     return IntStream.range(0, values.size()).boxed().min(values::compare).orElseThrow();
-  }
-
-  private static int[] sortedBy(Comparator<Integer> order, int[] rows) {
-    return Arrays.stream(rows).boxed().sorted(order).mapToInt(Integer::intValue).toArray();
   }
 }

@@ -48,16 +48,24 @@ final class SearchSpace {
    * A free logarithm.
    *
    * @param index its place in the gradient of an objective
+   * @param centre that of its prior
    * @param unit the change of the logarithm for a step of 1 along the axis
    */
   private record Axis(
-      int index, Role role, double centre, double typical, double width, double unit) {
+      int index,
+      Role role,
+      double start,
+      double centre,
+      double typical,
+      double width,
+      double unit) {
     boolean isLength() {
       return role == Role.LENGTH || role == Role.RATE;
     }
   }
 
   private final Kernel kernel;
+  private final boolean warm;
   private final double startingNoise;
   private final int noiseIndex;
   private final double labelVariation;
@@ -71,6 +79,7 @@ final class SearchSpace {
     Noise noise = settings.noise();
     Inputs inputs = rows.inputs();
     this.kernel = kernel;
+    warm = settings.warm();
     List<Parameter> parameters = kernel.parameters();
     double[] typical = kernel.typicalFor(inputs, scale.signal()).values();
     findPeriods(parameters, rows, typical);
@@ -78,7 +87,8 @@ final class SearchSpace {
       Parameter parameter = parameters.get(index);
       if (parameter.origin() != Origin.FIXED
           && (settings.learnsVariances() || parameter.role() != Role.VARIANCE)) {
-        double centre = parameter.origin() == Origin.WRITTEN ? parameter.value() : typical[index];
+        double centre =
+            warm || parameter.origin() == Origin.WRITTEN ? parameter.value() : typical[index];
         double unit =
             isPeriod(parameter)
                 ? Math.min(1, centre / inputs.scale(parameter.inputs()) / PERIOD_STEPS)
@@ -122,9 +132,15 @@ final class SearchSpace {
     return parameter.role() == Role.PERIOD && !parameter.inputs().isEmpty();
   }
 
+  /**
+   * A warm start's priors are the data's. Centred on the last optimum each time, they would soon
+   * count for nothing.
+   */
   private void addAxis(
-      int index, Role role, double centre, double typical, double width, double unit) {
-    axes.add(new Axis(index, role, Math.log(centre), Math.log(typical), width, unit));
+      int index, Role role, double start, double typical, double width, double unit) {
+    double centre = warm && role != Role.PERIOD ? typical : start;
+    axes.add(
+        new Axis(index, role, Math.log(start), Math.log(centre), Math.log(typical), width, unit));
   }
 
   private static double width(Role role) {
@@ -152,7 +168,7 @@ final class SearchSpace {
 
   /** Written values, and typical ones for the rest. */
   double[] start() {
-    return axes.stream().mapToDouble(axis -> axis.centre() / axis.unit()).toArray();
+    return axes.stream().mapToDouble(axis -> axis.start() / axis.unit()).toArray();
   }
 
   /** Starts with little noise and ever shorter lengths, down to the spacing of the rows. */

@@ -118,12 +118,8 @@ public record Dense(Workers workers) {
   private void invertTriangle(Panel lower) {
     int order = lower.rows();
     if (order <= LEAF) {
-      Matrix identity = new Matrix(order, order);
-      for (int i = 0; i < order; i++) {
-        identity.set(i, i, 1);
-      }
       try (Scratch scratch = new Scratch()) {
-        solve(scratch.copyOf(lower.toLowerMatrix()), lower.load(identity));
+        solve(scratch.copyOf(lower.toLowerMatrix()), lower.load(Matrix.identity(order)));
       }
       return;
     }

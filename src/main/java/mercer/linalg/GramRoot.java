@@ -1,7 +1,6 @@
 package mercer.linalg;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -60,8 +59,7 @@ public record GramRoot(Matrix lower) implements Serializable {
 
   /** The root of the rows times {@code factor}. */
   public GramRoot times(double factor) {
-    return new GramRoot(
-        new Matrix(size(), size(), Arrays.stream(lower.values()).map(v -> v * factor).toArray()));
+    return new GramRoot(lower.scaled(factor));
   }
 
   /** The norm of a column of A, less its part in the span of the first {@code skipped} columns. */

@@ -37,6 +37,20 @@ public final class Matrix implements Serializable {
     return new Matrix(values.length, 1, values);
   }
 
+  public static Matrix identity(int order) {
+    Matrix identity = new Matrix(order, order);
+    IntStream.range(0, order).forEach(i -> identity.set(i, i, 1));
+    return identity;
+  }
+
+  /** One or more matrices of the same height, each to the right of the one before. */
+  public static Matrix beside(List<Matrix> parts) {
+    return new Matrix(
+        parts.get(0).rows,
+        parts.stream().mapToInt(Matrix::columns).sum(),
+        parts.stream().flatMapToDouble(part -> Arrays.stream(part.values)).toArray());
+  }
+
   /** One or more matrices of the same width, each below the one before. */
   public static Matrix stack(List<Matrix> parts) {
     Matrix whole = new Matrix(parts.stream().mapToInt(Matrix::rows).sum(), parts.get(0).columns);
@@ -69,6 +83,10 @@ public final class Matrix implements Serializable {
 
   public void set(int row, int column, double value) {
     values[column * rows + row] = value;
+  }
+
+  public void add(int row, int column, double value) {
+    values[column * rows + row] += value;
   }
 
   /** A copy of one column. */
@@ -121,6 +139,20 @@ public final class Matrix implements Serializable {
     try (Scratch scratch = new Scratch()) {
       return scratch.copyOf(this).squaredNorms();
     }
+  }
+
+  /** A copy with every entry multiplied. */
+  public Matrix scaled(double factor) {
+    double[] copy = values.clone();
+    Vectors.scale(factor, copy, 0, copy.length);
+    return new Matrix(rows, columns, copy);
+  }
+
+  /** The sum with a matrix of the same shape. */
+  public Matrix plus(Matrix other) {
+    double[] sum = values.clone();
+    Vectors.addScaled(1, other.values, sum, 0, sum.length);
+    return new Matrix(rows, columns, sum);
   }
 
   /** A transposed copy. */

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The left-looking Cholesky factorisation in one process. Each tile is generated when its turn
@@ -23,7 +24,17 @@ public final class TiledCholesky {
    * @throws NotPositiveDefiniteException if a pivot falls short
    */
   public static CholeskyFactor factor(TileSource source, Workers workers, DoubleConsumer progress) {
+    return extend(null, source, workers, progress);
+  }
+
+  /**
+   * The same, given the factor of the matrix's first rows if there is one. Their common tiles are
+   * shared.
+   */
+  public static CholeskyFactor extend(
+      @Nullable CholeskyFactor first, TileSource source, Workers workers, DoubleConsumer progress) {
     Tiling tiling = source.tiling();
+    int known = first == null ? 0 : tiling.common(first.tiling());
     TileAlgebra algebra = new TileAlgebra(source, new Grid(1, 1, tiling), Dense.SERIAL);
     List<Tile> order = Tile.triangle(tiling.count());
     Map<Tile, CompletableFuture<Strips>> results =
@@ -37,7 +48,11 @@ public final class TiledCholesky {
           index -> {
             Tile tile = order.get(index);
             try {
-              Objects.requireNonNull(results.get(tile)).complete(algebra.compute(tile, awaited));
+              Objects.requireNonNull(results.get(tile))
+                  .complete(
+                      first != null && tile.row() < known
+                          ? first.tiles().get(tile)
+                          : algebra.compute(tile, awaited));
             } catch (Throwable e) {
               results.values().forEach(other -> other.completeExceptionally(e));
               throw e;

@@ -1,11 +1,14 @@
 package mercer.linalg;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A cut of rows into consecutive tiles, which may differ in size. */
 public final class Tiling implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  private static final int SMALL_TILE = 200;
 
   private final int[] starts;
 
@@ -19,7 +22,7 @@ public final class Tiling implements Serializable {
    */
   public static Tiling forFactor(int rows) {
     int size = Math.max(Math.min(rows / 8, 1000), Math.min(rows / 16, 2000));
-    Tiling even = even(rows, Math.max(size, 200));
+    Tiling even = even(rows, Math.max(size, SMALL_TILE));
     if (even.count() < 16) {
       return even;
     }
@@ -54,6 +57,24 @@ public final class Tiling implements Serializable {
       starts[tile + 1] = starts[tile] + sizes[tile];
     }
     return new Tiling(starts);
+  }
+
+  /**
+   * The tiling of a factor with more rows. It keeps the tiles of this one, but for a small last
+   * one, so that many small additions make no crumbs.
+   */
+  public Tiling extended(int more) {
+    int kept = size(count() - 1) + more <= SMALL_TILE ? count() - 1 : count();
+    Tiling rest =
+        even(rows() + more - start(kept), Math.max(SMALL_TILE, forFactor(rows() + more).maxSize()));
+    return ofSizes(
+        IntStream.concat(IntStream.of(sizes()).limit(kept), IntStream.of(rest.sizes())).toArray());
+  }
+
+  /** How many tiles from the first on are also those of {@code other}. */
+  public int common(Tiling other) {
+    int differing = Arrays.mismatch(starts, other.starts);
+    return differing < 0 ? count() : differing - 1;
   }
 
   public int count() {

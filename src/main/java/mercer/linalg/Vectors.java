@@ -98,6 +98,15 @@ public final class Vectors {
     return even + odd;
   }
 
+  /** Σ weights (x - centre) over the first entries; {@code spare} is overwritten. */
+  public static double dotAbout(
+      double[] weights, double[] x, double centre, double[] spare, int length) {
+    for (int i = 0; i < length; i++) {
+      spare[i] = weights[i] * (x[i] - centre);
+    }
+    return sum(spare, 0, length);
+  }
+
   /** sum += (scale (x - centre))². Subtracting first keeps inputs far from zero exact. */
   public static void addSquares(
       double[] x, double centre, double scale, double[] sum, int from, int to) {

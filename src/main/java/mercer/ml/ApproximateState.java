@@ -1,16 +1,19 @@
 package mercer.ml;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import mercer.approx.ApproximateFit;
+import mercer.approx.Approximation;
 import mercer.approx.Cells;
 import mercer.approx.NeighbourPosterior;
 import mercer.cluster.ShelvedCells;
 import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.data.Schema;
-import mercer.exact.Posterior;
+import mercer.exact.Conditioned;
 import mercer.frame.Predictor;
+import mercer.kernel.Kernel;
 import mercer.linalg.Workers;
 import mercer.store.Approximated;
 import mercer.store.ApproximationStore;
@@ -23,32 +26,52 @@ final class ApproximateState implements SingleState {
   private static final long serialVersionUID = 1L;
 
   private final Approximated fitted;
-  private final Broadcasting<ApproximateFit> shared;
+  private final Broadcasting<Whole> shared;
+
+  private record Whole(Approximation posterior, Scatter scatter) implements Serializable {}
 
   ApproximateState(Approximated fitted) {
     this.fitted = fitted;
-    shared = new Broadcasting<>(fitted.fit());
+    shared = new Broadcasting<>(new Whole(fitted.fit().posterior(), Scatter.of(fitted)));
   }
 
   @Override
-  public Predictor predictor(SparkContext context, boolean withVariance) {
+  public Predictor predictor(SparkContext context, Need need) {
     Predictor held =
         shared.predictor(
-            context, (fit, batch, workers) -> predict(fit, batch, withVariance, workers));
+            context,
+            (whole, batch, workers) ->
+                whole.scatter().predict(whole.posterior(), batch, need, workers));
     return cells().orElse(null) instanceof ShelvedCells cells
         ? new Fetching(held, cells.shelf())
         : held;
   }
 
   @Override
-  public Predictor.Predictions predict(Inputs batch, boolean withVariance, Workers workers) {
-    return predict(fitted.fit(), batch, withVariance, workers);
+  public Conditioned here(Need need, Workers workers) {
+    return fitted.fit().posterior();
   }
 
-  private static Predictor.Predictions predict(
-      ApproximateFit fit, Inputs batch, boolean withVariance, Workers workers) {
-    Posterior.Scores scores = fit.score(batch, withVariance, workers);
-    return new Predictor.Predictions(scores.means(), scores.latentVariances(), fit.noise());
+  @Override
+  public Kernel kernel() {
+    return fitted.fit().learned().hyperparameters().kernel();
+  }
+
+  @Override
+  public Scatter scatter() {
+    return shared.value().scatter();
+  }
+
+  @Override
+  public Optional<Inputs> examples() {
+    return Optional.of(fitted.fit().posterior().examples());
+  }
+
+  @Override
+  public Optional<Observations> trainingRows() {
+    return fitted.fit().posterior() instanceof NeighbourPosterior posterior
+        ? Optional.of(scatter().unweigh(posterior.index().sample()))
+        : Optional.empty();
   }
 
   @Override

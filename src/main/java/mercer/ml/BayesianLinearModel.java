@@ -3,7 +3,6 @@ package mercer.ml;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
 import mercer.data.Hashes;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
@@ -59,9 +58,7 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
   }
 
   public DenseMatrix posteriorCovariance() {
-    int size = state.sums().functions();
-    Matrix identity = new Matrix(size, size);
-    IntStream.range(0, size).forEach(j -> identity.set(j, j, 1));
+    Matrix identity = Matrix.identity(state.sums().functions());
     return covariance(identity, identity, 1);
   }
 
@@ -116,7 +113,7 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
             .predictor(
                 rows.sparkSession().sparkContext(),
                 (weights, batch, workers) ->
-                    Predictor.Predictions.ofMeans(basis.at(batch).times(weights)));
+                    Predictor.Predictions.ofMeans(basis.at(batch.inputs()).times(weights)));
     Scorer scorer = new Scorer(Stages.roles(this), Map.of(Output.DRAWS, "draws"));
     scorer.appendTo(rows.schema());
     return scorer.score(rows.toDF(), state.inputs(), state.widths(), output -> predictor);
@@ -147,6 +144,11 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
   }
 
   @Override
+  BayesianLinearRegressor bareEstimator() {
+    return new BayesianLinearRegressor(uid());
+  }
+
+  @Override
   BayesianLinearModel bare() {
     return new BayesianLinearModel(uid(), state);
   }
@@ -156,6 +158,7 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
     boolean withVariance = output != Output.MEAN;
     return state
         .weights()
-        .predictor(context, (weights, batch, workers) -> weights.predict(batch, withVariance));
+        .predictor(
+            context, (weights, batch, workers) -> weights.predict(batch.inputs(), withVariance));
   }
 }

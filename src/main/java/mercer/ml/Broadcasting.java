@@ -3,7 +3,7 @@ package mercer.ml;
 import java.io.Serializable;
 import mercer.cluster.Shared;
 import mercer.cluster.TaskCores;
-import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.frame.Predictor;
 import mercer.linalg.Workers;
 import org.apache.spark.SparkContext;
@@ -16,7 +16,7 @@ final class Broadcasting<T> implements Serializable {
 
   /** Scores a batch with the value. */
   interface Formula<T> extends Serializable {
-    Predictor.Predictions apply(T value, Inputs batch, Workers workers);
+    Predictor.Predictions apply(T value, Observations batch, Workers workers);
   }
 
   private final T value;
@@ -59,7 +59,7 @@ final class Broadcasting<T> implements Serializable {
     }
 
     @Override
-    public Predictions predict(Inputs batch) {
+    public Predictions predict(Observations batch) {
       return formula.apply(value.get(), batch, cores.workers());
     }
   }

@@ -79,7 +79,12 @@ record ClassifierTraining(GaussianProcessClassifierParams<?> params, Dataset<Row
                       laplace.evidence(Arrays.stream(factor.diagonal()).map(Math::log).sum()));
           return new FittedState(
               new Fitted(
-                  fit, snapshot.widths(), solver, learned.report(), Training.secondsSince(start)),
+                  fit,
+                  snapshot.widths(),
+                  solver,
+                  learned.report(),
+                  Training.secondsSince(start),
+                  null),
               new FactorCache(fit, factor));
         });
   }

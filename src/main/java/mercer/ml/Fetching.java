@@ -1,7 +1,7 @@
 package mercer.ml;
 
 import mercer.cluster.Shelf;
-import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.frame.Predictor;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class Fetching implements Predictor {
   }
 
   @Override
-  public Predictions predict(Inputs batch) {
+  public Predictions predict(Observations batch) {
     return predictor.predict(batch);
   }
 }

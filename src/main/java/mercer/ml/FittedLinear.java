@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import mercer.data.Column;
 import mercer.data.Inputs;
+import mercer.data.Numbers;
 import mercer.data.Schema;
 import mercer.frame.Predictor;
 import mercer.frame.TrainingFrame;
@@ -23,12 +26,17 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** A fitted Bayesian linear regression. It keeps its sums, so that more rows can be added. */
+/**
+ * A fitted Bayesian linear regression. It keeps its sums, so that more rows can be added.
+ *
+ * @param corners the lowest and the highest value of each input, if all are numeric
+ */
 record FittedLinear(
     TrainingFrame.Layout layout,
     String expression,
     boolean intercept,
     LinearSums sums,
+    @Nullable Inputs corners,
     Broadcasting<Weights> weights)
     implements Scorable {
   /** What scoring needs. */
@@ -45,6 +53,28 @@ record FittedLinear(
     }
   }
 
+  private record Pass(LinearSums sums, @Nullable Inputs corners) implements Serializable {
+    Pass plus(LinearSums all, @Nullable Inputs more) {
+      return new Pass(
+          all,
+          corners == null || more == null
+              ? (more == null ? corners : more)
+              : cornersOf(Inputs.concat(List.of(corners, more))));
+    }
+
+    Pass plus(Pass other) {
+      return plus(sums.plus(other.sums), other.corners);
+    }
+
+    static @Nullable Inputs cornersOf(Inputs rows) {
+      return rows.schema().where(type -> !type.isNumeric()).isEmpty()
+          ? new Inputs(
+              rows.schema(),
+              rows.columns().stream().<Column>map(column -> ((Numbers) column).ends()).toList())
+          : null;
+    }
+  }
+
   /** Adds the rows to {@code earlier}, if there is one, and finds the posterior. */
   static FittedLinear of(
       BayesianLinearParams<?> params, Dataset<Row> data, @Nullable FittedLinear earlier) {
@@ -54,14 +84,18 @@ record FittedLinear(
         new BasisFunctions(params.getBasis(), layout.inputs(), params.getFitIntercept());
     LinearSums none = LinearSums.empty(basis.size());
     prior(params, none);
-    LinearSums added =
+    Pass added =
         frame.sum(
             data,
             layout,
-            none,
-            (sums, batch) -> sums.plus(panel -> basis.fill(batch.inputs(), panel), batch),
-            LinearSums::plus);
-    LinearSums sums = earlier == null ? added : earlier.sums.plus(added);
+            new Pass(none, null),
+            (pass, batch) ->
+                pass.plus(
+                    pass.sums.plus(panel -> basis.fill(batch.inputs(), panel), batch),
+                    Pass.cornersOf(batch.inputs())),
+            Pass::plus);
+    Pass all = earlier == null ? added : new Pass(earlier.sums, earlier.corners).plus(added);
+    LinearSums sums = all.sums;
     if (sums.rows() == 0) {
       throw TrainingFrame.noRows();
     }
@@ -86,6 +120,7 @@ record FittedLinear(
         params.getBasis(),
         params.getFitIntercept(),
         sums,
+        all.corners,
         new Broadcasting<>(new Weights(basis, posterior)));
   }
 
@@ -128,6 +163,7 @@ record FittedLinear(
             (long) parts.number("rows"),
             parts.number("totalWeight"),
             parts.number("logWeight")),
+        parts.rows(),
         new Broadcasting<>(
             new Weights(
                 new BasisFunctions(parts.expression(), parts.inputs(), intercept), posterior)));
@@ -157,12 +193,17 @@ record FittedLinear(
             expression,
             numbers,
             Map.of("dataRoot", sums.root().lower(), "posteriorRoot", posterior().root().lower()),
-            null)
+            corners)
         .write(folder, context.hadoopConfiguration());
   }
 
   WeightPosterior posterior() {
     return weights.value().posterior();
+  }
+
+  @Override
+  public Optional<Inputs> examples() {
+    return Optional.ofNullable(corners);
   }
 
   @Override

@@ -3,6 +3,7 @@ package mercer.ml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mercer.data.Inputs;
 import mercer.data.Numbers;
 import mercer.data.Schema;
@@ -64,6 +65,11 @@ record FittedNetwork(
   }
 
   @Override
+  public Optional<Inputs> examples() {
+    return Optional.of(network.value().centres());
+  }
+
+  @Override
   public Schema inputs() {
     return network.value().centres().schema();
   }
@@ -84,7 +90,8 @@ record FittedNetwork(
   Predictor predictor(SparkContext context) {
     return network.predictor(
         context,
-        (value, batch, workers) -> Predictor.Predictions.ofMeans(value.at(batch, workers)));
+        (value, batch, workers) ->
+            Predictor.Predictions.ofMeans(value.at(batch.inputs(), workers)));
   }
 
   double predict(Inputs row) {

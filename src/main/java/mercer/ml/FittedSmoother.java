@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import mercer.cluster.Shared;
 import mercer.cluster.Supervisor;
@@ -200,6 +201,16 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
             (double) rows);
     new Parts(inputs(), widths(), value.kernel().expression(), numbers, Map.of(), null)
         .write(folder, context.hadoopConfiguration());
+  }
+
+  @Override
+  public Optional<Inputs> examples() {
+    return trainingRows().map(Observations::inputs);
+  }
+
+  @Override
+  public Optional<Observations> trainingRows() {
+    return Optional.of(smoother.value().parts().get(0).rows());
   }
 
   @Override

@@ -2,13 +2,25 @@ package mercer.ml;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mercer.cluster.DistributedFactor;
+import mercer.cluster.Resources;
 import mercer.cluster.Shared;
 import mercer.cluster.TaskCores;
 import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.data.Schema;
+import mercer.exact.Conditioned;
+import mercer.exact.ExactFit;
+import mercer.exact.ExactProcess;
+import mercer.exact.LeftOut;
 import mercer.exact.Posterior;
 import mercer.exact.Whitening;
 import mercer.frame.Predictor;
+import mercer.kernel.Kernel;
+import mercer.linalg.CholeskyFactor;
+import mercer.linalg.Factor;
 import mercer.linalg.Workers;
 import mercer.store.Bundle;
 import mercer.store.Fitted;
@@ -24,12 +36,15 @@ final class FittedState implements SingleState {
 
   private final Fitted fitted;
   private final Posterior posterior;
+  private final Scatter scatter;
   private final FactorCache factor;
+  private transient volatile @Nullable LeftOut leftOut;
   private transient volatile @Nullable Shipment shipment;
 
   FittedState(Fitted fitted, FactorCache factor) {
     this.fitted = fitted;
     this.posterior = fitted.fit().posterior();
+    this.scatter = Scatter.of(fitted);
     this.factor = factor;
   }
 
@@ -71,41 +86,58 @@ final class FittedState implements SingleState {
   }
 
   @Override
-  public Predictor.Predictions predict(Inputs batch, boolean withVariance, Workers workers) {
-    Posterior.Scores scores = posterior.score(batch, withVariance ? whitening() : null, workers);
-    return new Predictor.Predictions(scores.means(), scores.latentVariances(), noise());
+  public Conditioned here(Need need, Workers workers) {
+    return new ExactProcess(
+        posterior,
+        need.factor() ? new Whitening(factor.here(), fitted.fit().whitenedBasis()) : null,
+        need.leftOut() ? leftOut(workers) : null);
+  }
+
+  @Override
+  public Kernel kernel() {
+    return posterior.kernel();
+  }
+
+  @Override
+  public Scatter scatter() {
+    return scatter;
+  }
+
+  @Override
+  public Optional<Inputs> examples() {
+    return Optional.of(fitted.fit().rows().inputs());
+  }
+
+  @Override
+  public Optional<Observations> trainingRows() {
+    return Optional.of(scatter.unweigh(fitted.fit().rows()));
   }
 
   Fitted fitted() {
     return fitted;
   }
 
-  Posterior posterior() {
-    return posterior;
-  }
-
   FactorCache factor() {
     return factor;
   }
 
-  /** What a new observation adds to the latent variance. */
-  double noise() {
-    return fitted.fit().hyperparameters().noiseVariance() + fitted.fit().jitter();
-  }
-
-  /** For variances on the calling thread. */
-  Whitening whitening() {
-    return new Whitening(factor.here(), fitted.fit().whitenedBasis());
+  /** One of the outputs that share this fit. */
+  FittedState output(int index) {
+    ExactFit own = fitted.fit().output(index);
+    return new FittedState(
+        new Fitted(
+            own, fitted.widths(), fitted.solver(), fitted.learning(), fitted.seconds(), null),
+        new FactorCache(own));
   }
 
   @Override
-  public synchronized Predictor predictor(SparkContext context, boolean withVariance) {
+  public synchronized Predictor predictor(SparkContext context, Need need) {
     Shipment current = shipment;
     if (current == null || current.context != context) {
       current = new Shipment(context);
       shipment = current;
     }
-    return withVariance ? current.full() : current.mean;
+    return current.predictor(need);
   }
 
   @Override
@@ -117,31 +149,60 @@ final class FittedState implements SingleState {
     factor.release();
   }
 
-  /** The predictors of one application, so that nothing is broadcast twice. */
+  /** It is computed where the factor lies, and kept, since its size is that of the rows. */
+  private LeftOut leftOut(Workers workers) {
+    LeftOut table = leftOut;
+    if (table == null) {
+      Factor here = factor.here();
+      table =
+          here instanceof DistributedFactor spread
+              ? LeftOut.of(fitted.fit(), spread, spread.inverseDiagonal())
+              : LeftOut.of(fitted.fit(), (CholeskyFactor) here, workers);
+      leftOut = table;
+    }
+    return table;
+  }
+
+  /** What one application's predictors share, so that nothing is broadcast twice. */
   private final class Shipment {
     private final SparkContext context;
-    private final SharedPredictor mean;
-    private @Nullable SharedPredictor full;
+    private final Shared<Posterior> means;
+    private final Shared<Scatter> noise;
+    private final Shared<LeftOut> table;
+    private SharedPredictor.@Nullable Variances variances;
 
     Shipment(SparkContext context) {
       this.context = context;
-      mean =
-          new SharedPredictor(
-              new Shared<>(context, () -> posterior), null, noise(), TaskCores.of(context));
+      means = new Shared<>(context, () -> posterior);
+      noise = new Shared<>(context, () -> scatter);
+      table = new Shared<>(context, () -> leftOut(Resources.driverWorkers(context)));
     }
 
-    Predictor full() {
-      if (full == null) {
-        SharedPredictor.Variances variances =
+    Predictor predictor(Need need) {
+      if (need.factor() && variances == null) {
+        variances =
             new SharedPredictor.Variances(
                 factor.forTasks(context), new Shared<>(context, fitted.fit()::whitenedBasis));
-        full = new SharedPredictor(mean.posterior(), variances, noise(), mean.cores());
       }
-      return full;
+      if (need.leftOut()) {
+        // Spark's scheduler would be the first to ask for it, and cannot run its jobs.
+        leftOut(Resources.driverWorkers(context));
+      }
+      return new SharedPredictor(
+          means,
+          noise,
+          need.factor() ? variances : null,
+          need.leftOut() ? table : null,
+          need,
+          TaskCores.of(context));
     }
 
     void release() {
-      (full == null ? mean : full).release();
+      Stream.of(means, noise, table).forEach(Shared::release);
+      if (variances != null) {
+        variances.basis().release();
+        variances.factor().release();
+      }
     }
   }
 }

@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import mercer.data.Inputs;
-import mercer.exact.Posterior;
+import mercer.data.Observations;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
 import mercer.linalg.Matrix;
@@ -86,6 +85,11 @@ public final class GaussianProcessClassifierModel
   }
 
   @Override
+  public Map<String, List<String>> outputCols() {
+    return Stages.outputEntries(this, Stages.scorer(this), inputs());
+  }
+
+  @Override
   public int numClasses() {
     return 2;
   }
@@ -97,10 +101,11 @@ public final class GaussianProcessClassifierModel
 
   @Override
   public Vector predictRaw(Vector features) {
-    Posterior.Scores latent =
-        state
-            .posterior()
-            .score(SingleRow.of(features, state.inputs()), state.whitening(), Workers.SERIAL);
+    Predictor.Predictions latent =
+        state.predict(
+            Observations.queries(SingleRow.of(features, state.inputs())),
+            Need.VARIANCE,
+            Workers.SERIAL);
     double logOdds = Laplace.logOdds(latent.means().get(0, 0), latent.latentVariances().get(0, 0));
     return org.apache.spark.ml.linalg.Vectors.dense(-logOdds, logOdds);
   }
@@ -122,7 +127,7 @@ public final class GaussianProcessClassifierModel
     }
     Predictor predictor =
         new Classes(
-            state.predictor(dataset.sparkSession().sparkContext(), true),
+            state.predictor(dataset.sparkSession().sparkContext(), Need.VARIANCE),
             Math.log(thresholds[1] / thresholds[0]));
     return Stages.scorer(this)
         .score(dataset.toDF(), state.inputs(), state.widths(), output -> predictor);
@@ -130,7 +135,7 @@ public final class GaussianProcessClassifierModel
 
   @Override
   public StructType transformSchema(StructType schema) {
-    return Stages.scoredSchema(this, state, schema);
+    return Stages.scoredSchema(Stages.scorer(this), state, schema);
   }
 
   @Override
@@ -177,7 +182,7 @@ public final class GaussianProcessClassifierModel
     }
 
     @Override
-    public Predictions predict(Inputs batch) {
+    public Predictions predict(Observations batch) {
       Predictions normal = latent.predict(batch);
       double[] odds =
           IntStream.range(0, batch.rows())

@@ -4,6 +4,7 @@ import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.StringArrayParam;
 
 /**
  * The params of a Gaussian process fit. A model keeps them as they were given; what was learned is
@@ -97,5 +98,54 @@ public interface GaussianProcessParams<T extends GaussianProcessParams<T>>
 
   default boolean getLearnNoise() {
     return (Boolean) getOrDefault(learnNoise());
+  }
+
+  /** Whether the shared noise varies with the inputs. */
+  default Param<String> noiseModel() {
+    return ParamChecks.oneOf(
+        this,
+        "noiseModel",
+        "Whether the shared noise varies with the inputs.",
+        "constant",
+        "varying");
+  }
+
+  default String getNoiseModel() {
+    return getOrDefault(noiseModel());
+  }
+
+  /** Whether the label or its logarithm is modelled. */
+  default Param<String> labelTransform() {
+    return ParamChecks.oneOf(
+        this, "labelTransform", "Whether the label or its logarithm is modelled.", "none", "log");
+  }
+
+  default String getLabelTransform() {
+    return getOrDefault(labelTransform());
+  }
+
+  /** Whether several outputs share one kernel and factor. */
+  default Param<String> outputKernel() {
+    return ParamChecks.oneOf(
+        this,
+        "outputKernel",
+        "Whether several outputs share one kernel and factor.",
+        "auto",
+        "shared",
+        "separate");
+  }
+
+  default String getOutputKernel() {
+    return getOrDefault(outputKernel());
+  }
+
+  /** Instead of {@code labelCol}: a column for each output. */
+  default StringArrayParam labelCols() {
+    return new StringArrayParam(
+        this, "labelCols", "Instead of labelCol: a column for each output.");
+  }
+
+  default String[] getLabelCols() {
+    return getOrDefault(labelCols()).clone();
   }
 }

@@ -61,8 +61,33 @@ public final class GaussianProcessRegressor
     return Stages.with(this, groupCol(), value);
   }
 
+  public GaussianProcessRegressor setNoiseModel(String value) {
+    return Stages.with(this, noiseModel(), value);
+  }
+
+  public GaussianProcessRegressor setLabelTransform(String value) {
+    return Stages.with(this, labelTransform(), value);
+  }
+
+  public GaussianProcessRegressor setOutputKernel(String value) {
+    return Stages.with(this, outputKernel(), value);
+  }
+
+  /** Also clears {@code labelCols}. A column of vectors gives several outputs. */
+  @Override
+  public GaussianProcessRegressor setLabelCol(String value) {
+    clear(labelCols());
+    return Stages.with(this, labelCol(), value);
+  }
+
+  /** Also clears {@code labelCol}. */
+  public GaussianProcessRegressor setLabelCols(String... value) {
+    clear(labelCol());
+    return Stages.with(this, labelCols(), value.clone());
+  }
+
   @Override
   GaussianProcessModel train(Dataset<Row> rows) {
-    return new GaussianProcessModel(uid(), new Training(this, rows).run());
+    return new GaussianProcessModel(uid(), new Training(this, rows, null).run());
   }
 }

@@ -3,6 +3,7 @@ package mercer.ml;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import mercer.approx.ApproximateFit;
 import mercer.data.Schema;
 import mercer.exact.ExactFit;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a fit found, in the data's own units. It is saved with the model. For groups it has the
  * total rows and evidence, the mean noise of a row and the largest jitter; {@link
- * GaussianProcessModel#groupSummaries} has the rest.
+ * GaussianProcessModel#groupSummaries} has the rest. Outputs with a kernel each are summed up in
+ * the same way, and {@link GaussianProcessModel#output(int)} has the rest.
  *
  * @param rows the training rows, without those skipped or of weight zero
  * @param inputs the names of the inputs, in the order of the kernel's lengths
@@ -95,6 +97,26 @@ public record GaussianProcessSummary(
         0,
         0,
         table.seconds(),
+        null);
+  }
+
+  /** That of outputs with a fit each. */
+  static GaussianProcessSummary of(List<GaussianProcessSummary> outputs) {
+    GaussianProcessSummary first = outputs.get(0);
+    return new GaussianProcessSummary(
+        first.rows,
+        first.inputs,
+        first.inputTypes,
+        "one for each output",
+        outputs.stream().mapToDouble(one -> one.noiseVariance).average().orElseThrow(),
+        outputs.stream().mapToDouble(one -> one.logMarginalLikelihood).sum(),
+        outputs.stream().map(one -> one.solver).distinct().collect(Collectors.joining(", ")),
+        outputs.stream().mapToDouble(one -> one.jitter).max().orElseThrow(),
+        "one for each output",
+        0,
+        0,
+        0,
+        outputs.stream().mapToDouble(one -> one.seconds).sum(),
         null);
   }
 

@@ -6,17 +6,22 @@ import java.io.UncheckedIOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import mercer.cluster.Shelf;
 import mercer.data.Indices;
 import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.data.Schema;
 import mercer.data.Symbol;
+import mercer.frame.Output;
 import mercer.frame.Predictor;
 import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
@@ -53,55 +58,66 @@ final class GroupLookup implements Serializable {
     return model(key, group).orElseThrow(() -> new IllegalArgumentException(absence(key, group)));
   }
 
-  /** The results of a key without a model are NaN, or if {@code strict} an error. */
-  Predictor.Predictions predict(
-      Inputs batch, boolean withVariance, boolean strict, Workers workers) {
-    List<Symbol> keys = batch.symbols(inputs.size()).values();
-    Inputs queries = new Inputs(inputs, batch.columns().subList(0, inputs.size()));
+  /** The results of a key without a model are NaN, or if the need is strict an error. */
+  Predictor.Predictions predict(Observations batch, Need need, Workers workers) {
+    List<Symbol> keys = batch.inputs().symbols(inputs.size()).values();
+    Observations queries =
+        new Observations(
+            new Inputs(inputs, batch.inputs().columns().subList(0, inputs.size())),
+            batch.targets(),
+            batch.knownNoise(),
+            batch.weights());
     List<Map.Entry<String, int[]>> groups =
         new ArrayList<>(
             Indices.by(batch.rows(), row -> ((Symbol.Text) keys.get(row)).value()).entrySet());
     groups.sort(Comparator.comparingInt(group -> bucket(group.getKey())));
-    double[] means = Vectors.filled(batch.rows(), Double.NaN);
-    double[] variances = new double[batch.rows()];
-    double[] noise = new double[batch.rows()];
     IntFunction<Map<String, Row>> fetch = buckets.open();
     Map<String, String> absent = new ConcurrentSkipListMap<>();
-    workers.forEach(
-        groups.size(),
-        index -> {
-          String key = groups.get(index).getKey();
-          int[] rows = groups.get(index).getValue();
-          Row group = fetch.apply(bucket(key)).get(key);
-          Optional<SingleState> model = model(key, group);
-          if (model.isEmpty()) {
-            absent.put(key, absence(key, group));
-            return;
-          }
-          int factorRows =
-              withVariance && model.get() instanceof FittedState exact
-                  ? exact.fitted().fit().rows().rows()
-                  : 1;
-          Predictor.Predictions own =
-              Capacity.withGroupFactor(
-                  factorRows,
-                  () -> model.get().predict(queries.select(rows), withVariance, workers));
-          for (int k = 0; k < rows.length; k++) {
-            means[rows[k]] = own.means().get(k, 0);
-            variances[rows[k]] = withVariance ? own.latentVariances().get(k, 0) : 0;
-            noise[rows[k]] = own.noise().applyAsDouble(k);
-          }
-        });
+    List<Predictor.Predictions> parts =
+        workers.map(
+            groups.size(),
+            index -> {
+              String key = groups.get(index).getKey();
+              Observations own = queries.select(groups.get(index).getValue());
+              Row group = fetch.apply(bucket(key)).get(key);
+              Optional<SingleState> model = model(key, group);
+              if (model.isEmpty()) {
+                absent.put(key, absence(key, group));
+                return unknown(own.rows(), need);
+              }
+              Supplier<Predictor.Predictions> work = () -> model.get().predict(own, need, workers);
+              return need.variance() && model.get() instanceof FittedState exact
+                  ? Capacity.withGroupFactor(exact.fitted().fit().rows().rows(), work)
+                  : work.get();
+            });
     if (!absent.isEmpty()) {
       String first = absent.values().iterator().next();
-      if (strict) {
+      if (need.strict()) {
         throw new IllegalArgumentException(
             first + "; set handleInvalid to skip or keep to go on without it");
       }
       LOG.warn("The rows of {} keys in a batch get no prediction. {}", absent.size(), first);
     }
+    int[] back =
+        Indices.inverse(
+            groups.stream().flatMapToInt(group -> IntStream.of(group.getValue())).toArray());
+    return Predictor.Predictions.join(parts, kind -> Matrix.stack(kind).selectRows(back));
+  }
+
+  /** Results of the shape that a model would give. */
+  private Predictor.Predictions unknown(int rows, Need need) {
+    Map<Output, Matrix> slopes = new EnumMap<>(Output.class);
+    if (need.meanSlopes()) {
+      slopes.put(Output.GRADIENT, new Matrix(rows, inputs.size()));
+    }
+    if (need.varianceSlopes()) {
+      slopes.put(Output.VARIANCE_GRADIENT, new Matrix(rows, inputs.size()));
+    }
     return new Predictor.Predictions(
-        Matrix.ofColumn(means), Matrix.ofColumn(variances), row -> noise[row], Map.of());
+            Matrix.ofColumn(Vectors.filled(rows, Double.NaN)),
+            new Matrix(rows, need.variance() ? 1 : 0),
+            0)
+        .with(slopes);
   }
 
   private int bucket(String key) {

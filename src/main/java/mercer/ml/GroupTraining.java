@@ -45,12 +45,13 @@ record GroupTraining(
 
   private static final long TASK_BYTES = 32L << 20;
 
-  static GroupedState run(GaussianProcessParams<?> params, Dataset<Row> data) {
+  static GroupedState run(
+      GaussianProcessParams<?> params,
+      Dataset<Row> data,
+      TrainingFrame frame,
+      TrainingFrame.Layout layout,
+      int output) {
     SparkContext context = data.sparkSession().sparkContext();
-    Capacity.checkInducingPoints(context, params.getNumInducingPoints());
-    TrainingFrame frame = Stages.trainingFrame(params, data.schema());
-    TrainingFrame.Layout layout = frame.layout(data);
-    Stages.checkKernel(params, layout.inputs());
     long start = System.nanoTime();
     GroupTraining training =
         new GroupTraining(
@@ -65,7 +66,7 @@ record GroupTraining(
         GroupTable.of(
             frame
                 .groups(data, layout.unlabelled(), params.getGroupCol(), tasks, training.maxBytes)
-                .map(training::fit),
+                .map(group -> training.fit(group, output)),
             tasks,
             layout.inputs(),
             layout.widths(),
@@ -115,14 +116,14 @@ record GroupTraining(
   }
 
   /** A row of the {@link GroupTable}. */
-  private Row fit(Group group) throws IOException {
+  private Row fit(Group group, int output) throws IOException {
     Observations rows = group.rows();
     try {
       if (rows == null) {
         throw TrainingFrame.noRows();
       }
       Workers workers = cores.idle();
-      SingleState state = workers.counted(() -> fit(rows, () -> workers));
+      SingleState state = workers.counted(() -> fit(rows.output(output), () -> workers));
       GaussianProcessSummary found = state.summary();
       return RowFactory.create(
           group.key(),
@@ -163,14 +164,17 @@ record GroupTraining(
     if (all.bytes() > maxBytes) {
       throw Capacity.groupTooLarge(maxBytes);
     }
+    Recipe noised = recipe.withNoiseOf(() -> all.shuffled(recipe.seed()), backend);
     if (all.rows() > maxExactRows) {
-      Shards shards = Shards.of(all, recipe.seed(), backend.workers());
-      ApproximateFit fit = recipe.approximate(shards, all.inputs().schema(), maxBytes, backend);
-      return new ApproximateState(new Approximated(fit, widths, Training.secondsSince(start)));
+      Shards shards =
+          Shards.of(noised.weigh(all, backend.workers()), recipe.seed(), backend.workers());
+      ApproximateFit fit = noised.approximate(shards, all.inputs().schema(), maxBytes, backend);
+      return new ApproximateState(
+          new Approximated(fit, widths, Training.secondsSince(start), noised.field()));
     }
     Capacity.checkGroupFactor(all.rows());
-    Observations rows = all.shuffled(recipe.seed());
-    Learner.Learned learned = recipe.learn(rows, backend);
+    Observations rows = noised.weigh(all.shuffled(recipe.seed()), backend.workers());
+    Learner.Learned learned = noised.learn(rows, backend);
     ExactFit fit =
         Capacity.withGroupFactor(
                 rows.rows(),
@@ -179,7 +183,13 @@ record GroupTraining(
                         .solve(rows, learned.hyperparameters(), recipe.mean()))
             .fit();
     return new FittedState(
-        new Fitted(fit, widths, Solvers.DRIVER, learned.report(), Training.secondsSince(start)),
+        new Fitted(
+            fit,
+            widths,
+            Solvers.DRIVER,
+            learned.report(),
+            Training.secondsSince(start),
+            noised.field()),
         new FactorCache(fit));
   }
 }

@@ -3,7 +3,9 @@ package mercer.ml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mercer.cluster.Resources;
+import mercer.data.Inputs;
 import mercer.data.Schema;
 import mercer.frame.Keys;
 import mercer.frame.Predictor;
@@ -42,19 +44,24 @@ final class GroupedState implements ProcessState {
     return lookup.value().find(Keys.text(key));
   }
 
-  Predictor predictor(SparkContext context, boolean withVariance, boolean strict) {
+  @Override
+  public Predictor predictor(SparkContext context, Need need) {
     return new Fetching(
-        lookup.predictor(
-            context,
-            (groups, batch, workers) -> groups.predict(batch, withVariance, strict, workers)),
+        lookup.predictor(context, (groups, batch, workers) -> groups.predict(batch, need, workers)),
         table.buckets());
+  }
+
+  @Override
+  public Optional<Inputs> examples() {
+    return Optional.empty();
   }
 
   /**
    * Where an executor cannot hold every bucket and factor, brings the queries of each bucket
    * together.
    */
-  Dataset<Row> align(Dataset<Row> queries, String keyName) {
+  @Override
+  public Dataset<Row> align(Dataset<Row> queries, String keyName) {
     SparkSession spark = queries.sparkSession();
     String wish = spark.conf().get(SHUFFLE, "auto");
     boolean large =

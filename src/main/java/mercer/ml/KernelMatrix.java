@@ -7,7 +7,6 @@ import mercer.cluster.BlockMatrices;
 import mercer.data.Inputs;
 import mercer.data.Schema;
 import mercer.exact.Joint;
-import mercer.frame.InvalidRows;
 import mercer.frame.Roles;
 import mercer.frame.Scorer;
 import mercer.frame.TrainingFrame;
@@ -158,11 +157,11 @@ public final class KernelMatrix {
   }
 
   private Roles roles() {
-    return new Roles("The kernel's inputs", columns, "", "", "", InvalidRows.ERROR);
+    return Roles.ofInputs("The kernel's inputs", columns);
   }
 
   private TrainingFrame reader(Dataset<?> frame) {
-    return new TrainingFrame(frame.schema(), roles(), "", "");
+    return new TrainingFrame(frame.schema(), roles());
   }
 
   private Inputs read(Dataset<?> frame, Schema like) {

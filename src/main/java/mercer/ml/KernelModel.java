@@ -1,10 +1,19 @@
 package mercer.ml;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
+import mercer.data.Forecast;
 import mercer.data.Inputs;
+import mercer.frame.FrameBuilder;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
+import mercer.frame.Roles;
+import mercer.frame.Scorer;
+import mercer.linalg.Matrix;
+import mercer.linalg.Vectors;
 import mercer.store.StageWriter;
 import org.apache.spark.SparkContext;
 import org.apache.spark.ml.Model;
@@ -14,6 +23,7 @@ import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -38,6 +48,9 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   /** The same model with no params set. */
   abstract M bare();
 
+  /** An estimator of its kind with no params set. */
+  abstract KernelEstimator<?, M> bareEstimator();
+
   /** The cheapest predictor of this output, and of all that come before it. */
   abstract Predictor predictor(SparkContext context, Output output);
 
@@ -61,6 +74,16 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
     return fitted.findings();
   }
 
+  @Override
+  public Map<String, List<String>> outputCols() {
+    return Stages.outputEntries(this, scorer(), inputs());
+  }
+
+  /** The names of what it predicts: the label, or each of several outputs. */
+  public List<String> outputs() {
+    return roles().labels().names();
+  }
+
   /** The number of inputs, with every entry of a sparse vector counted. */
   public int numFeatures() {
     return Math.toIntExact(fitted.inputs().width());
@@ -71,14 +94,14 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   public Dataset<Row> transform(Dataset<?> dataset) {
     transformSchema(dataset.schema());
     SparkContext context = dataset.sparkSession().sparkContext();
-    return Stages.scorer(this)
+    return scorer()
         .score(
             dataset.toDF(), fitted.inputs(), fitted.widths(), output -> predictor(context, output));
   }
 
   @Override
   public StructType transformSchema(StructType schema) {
-    return Stages.scoredSchema(this, fitted, schema);
+    return Stages.scoredSchema(scorer(), fitted, schema);
   }
 
   @Override
@@ -95,6 +118,60 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   @Override
   public String toString() {
     return getClass().getSimpleName() + ": uid=" + uid + ", " + findings();
+  }
+
+  Scorable fitted() {
+    return fitted;
+  }
+
+  Roles roles() {
+    return Stages.roles(this);
+  }
+
+  Scorer scorer() {
+    return Stages.scorer(this, roles());
+  }
+
+  /** A new fit with the same params. */
+  M refit(Dataset<Row> rows) {
+    return copyValues(bareEstimator(), ParamMap.empty()).fit(rows);
+  }
+
+  /** Inputs as a DataFrame that it can read. */
+  FrameBuilder frame(Inputs inputs) {
+    return new FrameBuilder(inputs, roles().features(), fitted.widths());
+  }
+
+  /**
+   * The training rows that it holds, as a DataFrame that it could be fitted to. A known mean has
+   * been taken out of the labels.
+   */
+  Optional<Dataset<Row>> trainingFrame(SparkSession spark) {
+    Roles roles = roles();
+    return fitted
+        .trainingRows()
+        .map(
+            rows -> {
+              DoubleUnaryOperator back = target -> new Forecast(target, 0, roles.log()).mean();
+              Matrix labels =
+                  new Matrix(
+                      rows.rows(),
+                      rows.targets().columns(),
+                      Arrays.stream(rows.targets().values()).map(back).toArray());
+              double[] noise = rows.knownNoise().values().clone();
+              Arrays.setAll(
+                  noise,
+                  row ->
+                      roles.log()
+                          ? Math.expm1(noise[row]) * Math.pow(labels.get(row, 0), 2)
+                          : noise[row]);
+              return frame(rows.inputs())
+                  .with(roles.labels(), labels)
+                  .with(roles.weight(), rows.weights().values())
+                  .with(roles.noise(), noise)
+                  .with(roles.priorMean(), Vectors.filled(rows.rows(), back.applyAsDouble(0)))
+                  .build(spark);
+            });
   }
 
   Inputs row(Vector features) {

@@ -38,6 +38,11 @@ public final class KernelRidgeModel extends NetworkModel<KernelRidgeModel>
   }
 
   @Override
+  KernelRidgeRegressor bareEstimator() {
+    return new KernelRidgeRegressor(uid());
+  }
+
+  @Override
   KernelRidgeModel bare() {
     return new KernelRidgeModel(uid(), state);
   }

@@ -16,10 +16,8 @@ public interface MercerModel extends Params {
   Map<String, Object> findings();
 
   /**
-   * The columns that {@code transform} appends, in order, each with its size if it is a vector and
-   * else 0.
+   * The columns that {@code transform} appends, in order, each with the names of its entries if it
+   * is a vector.
    */
-  default Map<String, Integer> outputCols() {
-    return Stages.outputSizes(this);
-  }
+  Map<String, List<String>> outputCols();
 }

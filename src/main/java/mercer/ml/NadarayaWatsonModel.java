@@ -113,6 +113,11 @@ public final class NadarayaWatsonModel extends KernelModel<NadarayaWatsonModel>
   }
 
   @Override
+  NadarayaWatsonRegressor bareEstimator() {
+    return new NadarayaWatsonRegressor(uid());
+  }
+
+  @Override
   NadarayaWatsonModel bare() {
     return new NadarayaWatsonModel(uid(), state);
   }
@@ -131,6 +136,7 @@ public final class NadarayaWatsonModel extends KernelModel<NadarayaWatsonModel>
         .smoother()
         .predictor(
             context,
-            (smoother, batch, workers) -> score(smoother, batch, workers, probabilities, labels));
+            (smoother, batch, workers) ->
+                score(smoother, batch.inputs(), workers, probabilities, labels));
   }
 }

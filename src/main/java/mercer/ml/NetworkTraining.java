@@ -139,8 +139,7 @@ record NetworkTraining(KernelRidgeParams<?> params, Dataset<Row> data, boolean n
                         normalised,
                         params.getFitIntercept()))
             .toList();
-    Observations few =
-        sample.select(IntStream.range(0, Math.min(sample.rows(), 2000 + 3 * count)).toArray());
+    Observations few = sample.first(2000 + 3 * count);
     return params.getMaxIter() == 0 ? starts.get(0) : Centres.best(starts, few);
   }
 

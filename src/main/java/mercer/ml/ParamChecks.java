@@ -80,6 +80,15 @@ final class ParamChecks {
     return new DoubleParam(owner, name, doc, check);
   }
 
+  static DoubleParam probability(Params owner, String name, String doc) {
+    Check<Object> check =
+        value ->
+            require(
+                value instanceof Double number && number > 0 && number < 1,
+                () -> name + " must be between 0 and 1, but is " + value);
+    return new DoubleParam(owner, name, doc, check);
+  }
+
   static DoubleArrayParam numbers(
       Params owner, String name, String doc, Check<Double> each, String wanted) {
     Check<double[]> check =

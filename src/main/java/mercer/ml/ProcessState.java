@@ -2,16 +2,24 @@ package mercer.ml;
 
 import java.io.IOException;
 import java.util.Map;
+import mercer.frame.Predictor;
 import mercer.store.ApproximationStore;
 import mercer.store.Bundle;
 import mercer.store.GroupTable;
+import mercer.store.OutputList;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
-/** A fitted Gaussian process: exact, approximate, or one for each group. */
+/** A fitted Gaussian process: exact, approximate, one for each group, or of several outputs. */
 interface ProcessState extends Scorable {
   static ProcessState read(Path folder, Configuration hadoop) throws IOException {
     String solver = Bundle.solver(folder, hadoop);
+    if (solver.equals(OutputList.SOLVER)) {
+      return OutputsState.read(folder, hadoop);
+    }
     if (solver.equals(GroupTable.SOLVER)) {
       return new GroupedState(GroupTable.read(folder, hadoop));
     }
@@ -21,6 +29,14 @@ interface ProcessState extends Scorable {
   }
 
   GaussianProcessSummary summary();
+
+  /** For tasks. */
+  Predictor predictor(SparkContext context, Need need);
+
+  /** The queries in the order that suits it. */
+  default Dataset<Row> align(Dataset<Row> queries, String keyName) {
+    return queries;
+  }
 
   /** Frees all that can be made again. */
   void release();

@@ -5,7 +5,7 @@ import java.util.function.Function;
 import mercer.cluster.Resources;
 import mercer.cluster.Shared;
 import mercer.cluster.TaskCores;
-import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.exact.Paths;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
@@ -132,8 +132,8 @@ public final class RandomFunctions {
     }
 
     @Override
-    public Predictions predict(Inputs batch) {
-      return Predictions.ofMeans(paths.get().at(batch, cores.workers()));
+    public Predictions predict(Observations batch) {
+      return Predictions.ofMeans(paths.get().at(batch.inputs(), cores.workers()));
     }
   }
 }

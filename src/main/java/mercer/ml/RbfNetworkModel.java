@@ -40,6 +40,11 @@ public final class RbfNetworkModel extends NetworkModel<RbfNetworkModel>
   }
 
   @Override
+  RbfNetworkRegressor bareEstimator() {
+    return new RbfNetworkRegressor(uid());
+  }
+
+  @Override
   RbfNetworkModel bare() {
     return new RbfNetworkModel(uid(), state);
   }

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import mercer.data.Inputs;
+import mercer.data.Observations;
 import mercer.data.Schema;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
@@ -16,6 +19,14 @@ interface Scorable extends Serializable {
 
   /** The numbers in each feature column. */
   List<Integer> widths();
+
+  /** Inputs that span the training rows, if it holds any. */
+  Optional<Inputs> examples();
+
+  /** The training rows that it holds, on the model's scale: all, a sample or none. */
+  default Optional<Observations> trainingRows() {
+    return Optional.empty();
+  }
 
   /** What the fit found, by name, in the order to show it. */
   Map<String, Object> findings();

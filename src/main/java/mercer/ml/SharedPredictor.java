@@ -4,7 +4,9 @@ import java.io.Serializable;
 import mercer.cluster.Shared;
 import mercer.cluster.SharedFactor;
 import mercer.cluster.TaskCores;
-import mercer.data.Inputs;
+import mercer.data.Observations;
+import mercer.exact.ExactProcess;
+import mercer.exact.LeftOut;
 import mercer.exact.Posterior;
 import mercer.exact.WhitenedBasis;
 import mercer.exact.Whitening;
@@ -13,11 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Scores with an exact posterior that each executor holds. Means never touch the factor. */
 record SharedPredictor(
-    Shared<Posterior> posterior, @Nullable Variances variances, double noise, TaskCores cores)
+    Shared<Posterior> posterior,
+    Shared<Scatter> scatter,
+    @Nullable Variances variances,
+    @Nullable Shared<LeftOut> table,
+    Need need,
+    TaskCores cores)
     implements Predictor {
 
   /** Several rounds to a batch make a short last batch, which reads the whole factor, rare. */
   private static final int ROUNDS = 4;
+
+  /** The numbers that the results of a batch may have. */
+  private static final int MAX_RESULTS = 1 << 22;
 
   /** What only variances need. */
   record Variances(SharedFactor factor, Shared<WhitenedBasis> basis) implements Serializable {}
@@ -25,31 +35,36 @@ record SharedPredictor(
   @Override
   public void ship() {
     posterior.ship();
+    scatter.ship();
+    if (table != null) {
+      table.ship();
+    }
     if (variances != null) {
       variances.basis().ship();
       variances.factor().ship();
     }
   }
 
-  void release() {
-    posterior.release();
-    if (variances != null) {
-      variances.basis().release();
-      variances.factor().release();
-    }
-  }
-
   @Override
   public int batchRows() {
     int round = variances == null ? Posterior.MEAN_BATCH : variances.factor().get().batchColumns();
-    return ROUNDS * cores.cores() * round;
+    long results =
+        (long) scatter.get().scales().size()
+            * (need.meanSlopes() ? posterior.get().training().schema().size() : 1);
+    return (int)
+        Math.max(1, Math.min((long) ROUNDS * cores.cores() * round, MAX_RESULTS / results));
   }
 
   @Override
-  public Predictions predict(Inputs batch) {
+  public Predictions predict(Observations batch) {
     Whitening whitening =
         variances == null ? null : new Whitening(variances.factor().get(), variances.basis().get());
-    Posterior.Scores scores = posterior.get().score(batch, whitening, cores.workers());
-    return new Predictions(scores.means(), scores.latentVariances(), noise);
+    return scatter
+        .get()
+        .predict(
+            new ExactProcess(posterior.get(), whitening, table == null ? null : table.get()),
+            batch,
+            need,
+            cores.workers());
   }
 }

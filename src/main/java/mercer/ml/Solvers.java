@@ -5,6 +5,7 @@ import mercer.cluster.DistributedFactor;
 import mercer.cluster.Executors;
 import mercer.cluster.GatheredTiles;
 import mercer.cluster.Progress;
+import mercer.cluster.SharedFactor;
 import mercer.cluster.Supervisor;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
@@ -21,6 +22,7 @@ import mercer.linalg.Tiling;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** The choice between the driver and the distributed solver, and their set-up from the params. */
 record Solvers(SolverParams params, SparkContext context) {
@@ -38,9 +40,11 @@ record Solvers(SolverParams params, SparkContext context) {
 
   /** All rows, on the driver. */
   TrainingFrame.Snapshot collect(Dataset<Row> data) {
-    return Stages.trainingFrame(params, data.schema())
-        .collect(data, maxRows())
-        .orElseThrow(this::tooManyRows);
+    return collect(Stages.trainingFrame(params, data.schema()), data);
+  }
+
+  TrainingFrame.Snapshot collect(TrainingFrame frame, Dataset<Row> data) {
+    return frame.collect(data, maxRows()).orElseThrow(this::tooManyRows);
   }
 
   private IllegalArgumentException tooManyRows() {
@@ -61,7 +65,7 @@ record Solvers(SolverParams params, SparkContext context) {
   String choose(int rows) {
     boolean scorable =
         Capacity.executorsHold(context, rows)
-            || Stages.scorer(params).outputs().keySet().stream().allMatch(Output.MEAN::equals);
+            || !Need.of(Stages.scorer(params), Output.CLASS).variance();
     if (params.getSolver().equals(DRIVER) && !scorable) {
       throw Capacity.tooManyForExecutors(context, rows);
     }
@@ -84,7 +88,9 @@ record Solvers(SolverParams params, SparkContext context) {
           .solve(rows, at, mean);
     }
     return supervisor.onExecutors(
-        () -> new ExactSolver(tiling, this::onExecutors).solve(rows, at, mean));
+        () ->
+            new ExactSolver(tiling, covariance -> onExecutors(null, covariance))
+                .solve(rows, at, mean));
   }
 
   private Factor onDriver(Covariance covariance, Supervisor supervisor) {
@@ -100,13 +106,14 @@ record Solvers(SolverParams params, SparkContext context) {
     return TiledCholesky.factor(source, supervisor.workers(), progress);
   }
 
-  private Factor onExecutors(Covariance covariance) {
+  /** {@code first} is the factor of the first rows, if there is one. */
+  Factor onExecutors(@Nullable SharedFactor first, Covariance covariance) {
     Tiling tiling = covariance.tiling();
     Grid grid =
         params.getGrid().equals("auto")
             ? Executors.settled(context).grid(tiling)
             : Grid.parse(params.getGrid(), tiling);
     return DistributedFactor.factor(
-        context, covariance, grid, FactorCache.archives(context, tiling));
+        first, context, covariance, grid, FactorCache.archives(context, tiling));
   }
 }

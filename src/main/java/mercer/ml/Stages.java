@@ -9,9 +9,12 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import mercer.data.Schema;
 import mercer.frame.InvalidRows;
 import mercer.frame.Keys;
+import mercer.frame.Labels;
 import mercer.frame.Output;
 import mercer.frame.Roles;
 import mercer.frame.Scorer;
@@ -44,6 +47,28 @@ final class Stages {
           "variance",
           "latentVarianceCol",
           "",
+          "lowerCol",
+          "",
+          "upperCol",
+          "",
+          "intervalLevel",
+          0.95,
+          "gradientCol",
+          "",
+          "varianceGradientCol",
+          "",
+          "labelCols",
+          new String[0],
+          "noiseModel",
+          "constant",
+          "labelTransform",
+          "none",
+          "outputKernel",
+          "auto",
+          "metricName",
+          "nll",
+          "outputIndex",
+          -1,
           "quantilesCol",
           "",
           "quantileProbabilities",
@@ -147,13 +172,32 @@ final class Stages {
     return new Roles(
         several.isEmpty() ? "featuresCol" : "featuresCols",
         several.isEmpty() ? List.of(inputs.getFeaturesCol()) : several,
+        Labels.single(labelColumns(stage).get(0)),
+        column(stage, "labelTransform").equals("log"),
+        column(stage, "weightCol"),
         column(stage, "priorMeanCol"),
         column(stage, "noiseCol"),
         column(stage, "groupCol"),
         choice(InvalidRows.class, inputs.getHandleInvalid()));
   }
 
+  /** The one column or the several that hold the labels. */
+  static List<String> labelColumns(Params stage) {
+    List<String> several =
+        stage.hasParam("labelCols")
+            ? List.of((String[]) stage.getOrDefault(stage.getParam("labelCols")))
+            : List.of();
+    if (!several.isEmpty() && stage.isSet(stage.getParam("labelCol"))) {
+      throw new IllegalArgumentException("labelCol and labelCols are both set; clear one");
+    }
+    return several.isEmpty() ? List.of(column(stage, "labelCol")) : several;
+  }
+
   static Scorer scorer(Params stage) {
+    return scorer(stage, roles(stage));
+  }
+
+  static Scorer scorer(Params stage, Roles roles) {
     Output other = stage instanceof GaussianProcessClassifierParams ? Output.MEAN : Output.CLASS;
     Map<Output, String> outputs = new EnumMap<>(Output.class);
     for (Output output : Output.values()) {
@@ -161,32 +205,54 @@ final class Stages {
         outputs.put(output, column(stage, output.param()));
       }
     }
-    return new Scorer(roles(stage), outputs);
+    return new Scorer(
+        roles, outputs, stage instanceof ScoringParams<?> scoring ? scoring.getIntervalLevel() : 0);
   }
 
-  static Map<String, Integer> outputSizes(Params stage) {
-    Map<String, Integer> sizes = new LinkedHashMap<>();
-    scorer(stage)
+  /** See {@link MercerModel#outputCols}. */
+  static Map<String, List<String>> outputEntries(Params stage, Scorer scorer, List<String> inputs) {
+    Labels labels = scorer.roles().labels();
+    IntFunction<List<String>> counted =
+        size -> IntStream.range(0, size).mapToObj(Integer::toString).toList();
+    Map<String, List<String>> entries = new LinkedHashMap<>();
+    scorer
         .outputs()
         .forEach(
             (output, name) ->
-                sizes.put(
+                entries.put(
                     name,
                     switch (output) {
-                      case RAW, PROBABILITY -> 2;
+                      case RAW, PROBABILITY -> counted.apply(2);
                       case QUANTILES ->
-                          ((NadarayaWatsonParams<?>) stage).getQuantileProbabilities().length;
-                      case DENSITY -> ((NadarayaWatsonParams<?>) stage).getDensityPoints().length;
-                      default -> 0;
+                          counted.apply(
+                              ((NadarayaWatsonParams<?>) stage).getQuantileProbabilities().length);
+                      case DENSITY ->
+                          counted.apply(
+                              ((NadarayaWatsonParams<?>) stage).getDensityPoints().length);
+                      case GRADIENT, VARIANCE_GRADIENT ->
+                          labels.vector()
+                              ? labels.names().stream()
+                                  .flatMap(
+                                      label -> inputs.stream().map(input -> label + "_" + input))
+                                  .toList()
+                              : inputs;
+                      default -> labels.vector() ? labels.names() : List.of();
                     }));
-    return sizes;
+    return entries;
   }
 
   static TrainingFrame trainingFrame(FitParams stage, StructType schema) {
-    if (stage.getLabelCol().isEmpty()) {
+    return new TrainingFrame(schema, fitRoles(stage, schema));
+  }
+
+  /** Only a Gaussian process takes a vector of outputs. */
+  private static Roles fitRoles(FitParams stage, StructType schema) {
+    if (labelColumns(stage).contains("")) {
       throw new IllegalArgumentException("labelCol is empty; name the column to predict");
     }
-    return new TrainingFrame(schema, roles(stage), stage.getLabelCol(), stage.getWeightCol());
+    return stage instanceof GaussianProcessParams
+        ? roles(stage).with(Labels.of(schema, labelColumns(stage)))
+        : roles(stage);
   }
 
   /** An estimator's {@code transformSchema}: every check that needs no row. */
@@ -197,7 +263,7 @@ final class Stages {
     if (!column(stage, "groupCol").isEmpty()) {
       Keys.type(schema, column(stage, "groupCol"));
     }
-    return scorer(stage).appendTo(schema);
+    return scorer(stage, fitRoles(stage, schema)).appendTo(schema);
   }
 
   /** Checks that the stage's kernel, if it has one, can read these inputs. */
@@ -208,9 +274,9 @@ final class Stages {
   }
 
   /** A model's {@code transformSchema}. */
-  static StructType scoredSchema(Params stage, Scorable fitted, StructType schema) {
-    scorer(stage).check(schema, fitted.inputs(), fitted.widths());
-    return scorer(stage).appendTo(schema);
+  static StructType scoredSchema(Scorer scorer, Scorable fitted, StructType schema) {
+    scorer.check(schema, fitted.inputs(), fitted.widths());
+    return scorer.appendTo(schema);
   }
 
   static List<String> typeNames(Schema inputs) {

@@ -44,7 +44,8 @@ public final class ApproximationStore {
       double latentScale,
       double noiseScale,
       List<Tried> trials,
-      CellStore.@Nullable Layout index) {}
+      CellStore.@Nullable Layout index,
+      NoiseStore.@Nullable Entry noiseField) {}
 
   private record Tried(
       String solver,
@@ -135,7 +136,9 @@ public final class ApproximationStore {
                 fit.trials().stream().map(Tried::of).toList(),
                 fit.posterior() instanceof NeighbourPosterior posterior
                     ? CellStore.Layout.of(posterior.index())
-                    : null));
+                    : null,
+                NoiseStore.entry(fitted.field())));
+    NoiseStore.put(bundle, fitted.field());
     bundle.put("coefficients", fit.posterior().coefficients());
     if (fit.posterior() instanceof NeighbourPosterior posterior) {
       CellStore.put(bundle, posterior.index().cells());
@@ -171,7 +174,8 @@ public final class ApproximationStore {
                 basis,
                 bundle.matrix("duals", size, 1),
                 coefficients,
-                bundle.matrix("precisionRoot", size + terms, size + terms))
+                bundle.matrix("precisionRoot", size + terms, size + terms),
+                new InducingPosterior.Noise(at.noiseVariance(), manifest.jitter()))
             : new NeighbourPosterior(
                 at,
                 manifest.jitter(),
@@ -191,7 +195,8 @@ public final class ApproximationStore {
             new Calibration(manifest.latentScale(), manifest.noiseScale()),
             manifest.trials().stream().map(Tried::trial).toList()),
         manifest.columnWidths(),
-        manifest.seconds());
+        manifest.seconds(),
+        NoiseStore.read(manifest.noiseField(), bundle, schema));
   }
 
   private static Choice choice(String solver, int size, boolean far) {

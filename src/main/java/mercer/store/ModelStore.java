@@ -13,6 +13,7 @@ import mercer.learn.Hyperparameters;
 import mercer.linalg.Tiling;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The saved format of an exact fit, as docs/saved-models.md describes it. */
 public final class ModelStore {
@@ -42,7 +43,8 @@ public final class ModelStore {
       Entries.Learning learning,
       double seconds,
       UUID factorId,
-      List<Integer> tileSizes) {}
+      List<Integer> tileSizes,
+      NoiseStore.@Nullable Entry noiseField) {}
 
   private ModelStore() {}
 
@@ -81,7 +83,9 @@ public final class ModelStore {
                 Entries.Learning.of(fitted.learning()),
                 fitted.seconds(),
                 UUID.randomUUID(),
-                Arrays.stream(tiling.sizes()).boxed().toList()));
+                Arrays.stream(tiling.sizes()).boxed().toList(),
+                NoiseStore.entry(fitted.field())));
+    NoiseStore.put(bundle, fitted.field());
     new SavedRows(bundle).put(fit.rows());
     return bundle
         .put("duals", fit.duals())
@@ -113,7 +117,8 @@ public final class ModelStore {
         manifest.columnWidths(),
         manifest.solver(),
         manifest.learning().report(),
-        manifest.seconds());
+        manifest.seconds(),
+        NoiseStore.read(manifest.noiseField(), bundle, schema));
   }
 
   /** The id keeps a loaded model from ever reading the factor of one saved over it. */

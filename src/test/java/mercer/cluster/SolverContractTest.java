@@ -82,7 +82,7 @@ class SolverContractTest {
   }
 
   private Function<Covariance, Factor> on(Grid grid) {
-    return covariance -> DistributedFactor.factor(context, covariance, grid, folder -> null);
+    return covariance -> DistributedFactor.factor(null, context, covariance, grid, folder -> null);
   }
 
   private static Posterior.Scores scores(ExactSolver.Solution solution) {

@@ -32,7 +32,8 @@ class TrafficTest {
     Hyperparameters at =
         new Hyperparameters(KernelExpression.bind("rbf()", rows.inputs().schema()), 0.1);
     try (JobLog log = new JobLog(context)) {
-      DistributedFactor.factor(context, new Covariance(rows, at, 0, TILING), grid, folder -> null)
+      DistributedFactor.factor(
+              null, context, new Covariance(rows, at, 0, TILING), grid, folder -> null)
           .release();
       return log.tasks("factorising").stream()
           .mapToDouble(task -> task.taskMetrics().inputMetrics().bytesRead())

@@ -170,7 +170,12 @@ class KernelContractTest {
         path,
         HADOOP,
         new Fitted(
-            fit, List.of(), "driver", new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0), 0),
+            fit,
+            List.of(),
+            "driver",
+            new LearningReport(StopReason.NOTHING_TO_LEARN, 0, 0, 0),
+            0,
+            null),
         tiling,
         store -> {});
     return ModelStore.read(path, HADOOP).fitted().fit();

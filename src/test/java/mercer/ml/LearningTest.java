@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import mercer.frame.Accuracy;
+import mercer.frame.Labels;
 import mercer.testing.Frames;
 import mercer.testing.Samples;
 import org.apache.spark.sql.Dataset;
@@ -28,11 +29,13 @@ class LearningTest {
   private static Accuracy accuracy(
       GaussianProcessModel model, ToDoubleFunction<double[]> truth, double noise) {
     return Accuracy.of(
-        model.transform(sample(777, model.numFeatures(), truth, noise)),
-        "label",
-        "prediction",
-        "variance",
-        true);
+            model.transform(sample(777, model.numFeatures(), truth, noise)),
+            Labels.single("label"),
+            "prediction",
+            "variance",
+            0.95,
+            true)
+        .get(0);
   }
 
   @Test
@@ -42,7 +45,7 @@ class LearningTest {
     assertThat(model.summary().noiseVariance()).isBetween(0.008, 0.012);
     assertThat(model.summary().stopReason()).isEqualTo("converged");
     assertThat(accuracy(model, truth, 0).rmse()).isLessThan(0.03);
-    assertThat(accuracy(model, truth, 0.1).coverage95()).isBetween(0.92, 0.98);
+    assertThat(accuracy(model, truth, 0.1).coverage()).isBetween(0.92, 0.98);
   }
 
   @Test
@@ -70,7 +73,7 @@ class LearningTest {
   void pureNoiseIsCalledNoise() {
     GaussianProcessModel model = new GaussianProcessRegressor().fit(sample(300, 3, x -> 5, 1));
     assertThat(accuracy(model, x -> 5, 0).rmse()).isLessThan(0.25);
-    assertThat(accuracy(model, x -> 5, 1).coverage95()).isBetween(0.91, 0.98);
+    assertThat(accuracy(model, x -> 5, 1).coverage()).isBetween(0.91, 0.98);
   }
 
   @Test
@@ -90,7 +93,7 @@ class LearningTest {
     Accuracy accuracy =
         accuracy(new GaussianProcessRegressor().fit(sample(500, 4, truth, 0)), truth, 0);
     assertThat(accuracy.rmse()).isLessThan(1e-3);
-    assertThat(accuracy.coverage95()).isBetween(0.88, 0.99);
+    assertThat(accuracy.coverage()).isBetween(0.88, 0.99);
   }
 
   @ParameterizedTest

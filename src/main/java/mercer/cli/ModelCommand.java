@@ -1,0 +1,69 @@
+package mercer.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mercer.ml.Bounds;
+import mercer.ml.GaussianProcessModel;
+import mercer.ml.KernelModel;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that studies a saved regression model. */
+abstract class ModelCommand extends SparkCommand {
+
+  @Option(names = "--model", required = true, paramLabel = "DIR", description = "A saved model.")
+  String model = "";
+
+  @Option(
+      names = "--bounds",
+      paramLabel = "NAME=LOW:HIGH,...",
+      description =
+          "Ranges, which may end in :int, :real or :log, or categories as NAME=A|B. Default: those of the training rows.")
+  List<String> bounds = new ArrayList<>();
+
+  @Option(names = "--group", paramLabel = "KEY", description = "One key of a grouped model.")
+  @Nullable String group;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PARAM=VALUE",
+      description = "A param of the model, such as handleInvalid=skip.")
+  Map<String, String> params = new LinkedHashMap<>();
+
+  @Override
+  void prepare() {
+    bounds();
+  }
+
+  Bounds bounds() {
+    return Bounds.parse(String.join(",", bounds));
+  }
+
+  /** The pipeline, which with {@code --group} ends in the model of that key. */
+  SavedPipeline load(SparkSession spark) throws IOException {
+    SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    if (!(pipeline.model() instanceof KernelModel)) {
+      throw new IllegalArgumentException(
+          "--model " + model + " is a classifier, but this command needs a regression model");
+    }
+    return group == null ? pipeline : pipeline.endingIn(process(pipeline, "--group").group(group));
+  }
+
+  static GaussianProcessModel process(SavedPipeline pipeline, String user) {
+    if (pipeline.model() instanceof GaussianProcessModel process) {
+      return process;
+    }
+    throw new IllegalArgumentException(user + " needs a Gaussian process; fit with --method gp");
+  }
+
+  /** Refuses a grouped model. */
+  static void checkIsOne(SavedPipeline pipeline) {
+    if (!pipeline.param("groupCol").isEmpty()) {
+      throw new IllegalArgumentException("The model has groups; choose one with --group KEY");
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The HTML report: what validation shows, the verdict on it, and the page. */
+package mercer.report;

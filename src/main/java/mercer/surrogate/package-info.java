@@ -1,0 +1,2 @@
+/** Designs, the choice of the next runs, and sensitivity. */
+package mercer.surrogate;
