@@ -39,8 +39,14 @@ public record Calibration(double latent, double noise) implements Serializable {
     }
   }
 
-  /** Maximises the likelihood by minorise-maximise steps, which keep both factors positive. */
+  /** The {@link #likeliest}, unless chance explains its gain. */
   static Calibration of(Errors errors) {
+    Calibration best = likeliest(errors);
+    return NONE.loss(errors) - best.loss(errors) > CHANCE ? best : NONE;
+  }
+
+  /** Maximises the likelihood by minorise-maximise steps, which keep both factors positive. */
+  static Calibration likeliest(Errors errors) {
     Calibration best = NONE;
     for (int step = 0; step < STEPS; step++) {
       best =
@@ -48,7 +54,7 @@ public record Calibration(double latent, double noise) implements Serializable {
               best.step(errors, errors.latent, best.latent),
               best.step(errors, errors.noise, best.noise));
     }
-    return NONE.loss(errors) - best.loss(errors) > CHANCE ? best : NONE;
+    return best;
   }
 
   private double step(Errors errors, Numbers part, double factor) {

@@ -1,5 +1,6 @@
 package mercer.approx;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -54,6 +55,9 @@ public final class NoiseLearner {
   private static final double LEAST_SHARE = 0.3;
 
   private static final double MAX_SURPRISE = 12;
+
+  /** Where calibration starts the least noise of a new row, as a part of the mean noise. */
+  private static final double USUAL_FLOOR = 1e-3;
 
   /**
    * The outcome.
@@ -159,12 +163,44 @@ public final class NoiseLearner {
     Inputs centres = smooth.points().inputs();
     double offset = smooth.coefficients().get(0, 0);
     factors =
-        NoiseField.of(kernel, centres, smooth.duals(), offset).at(rows.inputs(), backend.workers());
+        NoiseField.of(kernel, centres, smooth.duals(), offset, NoiseField.Margin.NONE)
+            .at(rows.inputs(), backend.workers());
     double mean = Vectors.mean(factors);
     Vectors.scale(1 / mean, factors, 0, factors.length);
     return new Found(
-        NoiseField.of(kernel, centres, smooth.duals(), offset - Math.log(mean)),
+        NoiseField.of(
+            kernel,
+            centres,
+            smooth.duals(),
+            offset - Math.log(mean),
+            margin(smooth, working, noiseVariance, mean)),
         noiseVariance * mean);
+  }
+
+  /** The margin that calibrates the errors when each one's noise is predicted without it. */
+  private NoiseField.Margin margin(
+      InducingPosterior smooth, Observations working, double noiseVariance, double meanFactor) {
+    double[] logs = smooth.leftOut(working, backend.workers()).means().values();
+    double[] known = rows.noise(0);
+    double[] noise = new double[logs.length];
+    Arrays.setAll(noise, row -> noiseVariance * Math.exp(logs[row]) / rows.weights().values()[row]);
+    double[] floors =
+        Arrays.stream(rows.weights().values())
+            .map(weight -> USUAL_FLOOR * meanFactor * noiseVariance / weight)
+            .toArray();
+    Vectors.addScaled(1, latent, known, 0, known.length);
+    int[] telling =
+        IntStream.range(0, noise.length)
+            .filter(row -> Double.isFinite(errors[row] + noise[row]))
+            .toArray();
+    Calibration.Errors parts =
+        new Calibration.Errors(
+            new Numbers(errors).select(telling),
+            new Numbers(floors).select(telling),
+            new Numbers(noise).select(telling),
+            new Numbers(known).select(telling));
+    Calibration best = Calibration.likeliest(parts);
+    return new NoiseField.Margin(Math.max(1, best.noise()), USUAL_FLOOR * best.latent());
   }
 
   /** The observations of the factors' logarithms. */

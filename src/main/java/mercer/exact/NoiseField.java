@@ -14,17 +14,28 @@ import mercer.linalg.Workers;
  * How the shared noise varies with the inputs.
  *
  * @param logarithm that of the factor on it, as a sum of kernels and a constant
+ * @param margin what new rows get besides
  */
-public record NoiseField(Posterior logarithm) implements Serializable {
+public record NoiseField(Posterior logarithm, Margin margin) implements Serializable {
 
-  public static NoiseField of(Kernel kernel, Inputs centres, Matrix duals, double offset) {
+  /**
+   * A field fits its own rows better than it will new ones, so there its factor f becomes scale f +
+   * floor.
+   */
+  public record Margin(double scale, double floor) implements Serializable {
+    public static final Margin NONE = new Margin(1, 0);
+  }
+
+  public static NoiseField of(
+      Kernel kernel, Inputs centres, Matrix duals, double offset, Margin margin) {
     return new NoiseField(
         new Posterior(
             kernel,
             centres,
             duals,
             MeanBasis.of(MeanFunction.CONSTANT, centres),
-            Matrix.ofColumn(new double[] {offset})));
+            Matrix.ofColumn(new double[] {offset})),
+        margin);
   }
 
   public double offset() {

@@ -86,6 +86,11 @@ public record Scorer(Roles roles, Map<Output, String> outputs, double level) {
         : scored;
   }
 
+  /** The rows that have all their inputs, unless a missing one is an error. */
+  public Dataset<Row> complete(Dataset<Row> frame) {
+    return new Selection(frame.schema(), roles).complete(frame);
+  }
+
   /**
    * Brings rows to the driver, or stops and returns nothing if there are more than {@code maxRows}.
    */

@@ -155,8 +155,11 @@ final class Selection {
     }
   }
 
-  /** The rows that have all their values. */
+  /** The rows that have all their values, unless a missing one is an error. */
   Dataset<Row> complete(Dataset<Row> rows) {
+    if (invalidRows == InvalidRows.ERROR) {
+      return rows;
+    }
     UDF1<Row, Boolean> isComplete = RowReader::isComplete;
     return rows.where(
         functions

@@ -183,7 +183,7 @@ public final class TrainingFrame {
 
   /** The rows that are not skipped for a missing value. */
   public Dataset<Row> complete(Dataset<Row> frame) {
-    return invalidRows == InvalidRows.ERROR ? frame : selection.complete(frame);
+    return selection.complete(frame);
   }
 
   /** The error for rows that were all dropped. */

@@ -63,10 +63,13 @@ record Scatter(Numbers scales, Numbers noises, Numbers jitters, @Nullable NoiseF
     Matrix factors = new Matrix(0, 0);
     if (need.variance()) {
       factors =
-          Matrix.ofColumn(
-              field == null ? Vectors.filled(batch.rows(), 1) : field.at(inputs, workers));
+          field == null
+              ? Matrix.ofColumn(Vectors.filled(batch.rows(), 1))
+              : Matrix.ofColumn(field.at(inputs, workers)).scaled(field.margin().scale());
+      double floor = field == null ? 0 : field.margin().floor() * noises.values()[0];
       Matrix noise = each(factors, noises);
-      Arrays.setAll(noise.values(), i -> noise.values()[i] + jitters.values()[i / batch.rows()]);
+      Arrays.setAll(
+          noise.values(), i -> noise.values()[i] + floor + jitters.values()[i / batch.rows()]);
       predictions =
           new Predictor.Predictions(
               scores.means(), each(scores.latentVariances(), scales), noise, Map.of());

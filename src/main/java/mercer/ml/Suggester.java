@@ -158,15 +158,15 @@ public final class Suggester {
           "A model with priorMeanCol does not hold its labels, so only the criterion variance works, with no limit");
     }
     model.transformSchema(candidates.schema());
+    Dataset<Row> valid = new Scorer(model.roles(), Map.of()).complete(candidates.toDF());
     List<Row> chosen =
         plan(
             candidates.sparkSession(),
             runs,
             (planner, outputs) -> {
               Queries few =
-                  collect(candidates.toDF(), 2 * SHORTLIST)
-                      .orElseGet(
-                          () -> shortlist(candidates.toDF(), planner.acquisition(), outputs));
+                  collect(valid, 2 * SHORTLIST)
+                      .orElseGet(() -> shortlist(valid, planner.acquisition(), outputs));
               return IntStream.of(planner.among(few.inputs(), runs))
                   .mapToObj(few.rows()::get)
                   .toList();

@@ -12,7 +12,7 @@ final class NoiseStore {
   private static final String PREFIX = "noise-";
 
   /** The names of its components are keys of the file, and must never change. */
-  record Entry(String kernel, int centres, double offset) {}
+  record Entry(String kernel, int centres, double offset, double scale, double floor) {}
 
   private NoiseStore() {}
 
@@ -22,7 +22,9 @@ final class NoiseStore {
         : new Entry(
             field.logarithm().kernel().expression(),
             field.logarithm().training().rows(),
-            field.offset());
+            field.offset(),
+            field.margin().scale(),
+            field.margin().floor());
   }
 
   static void put(Bundle bundle, @Nullable NoiseField field) {
@@ -40,6 +42,7 @@ final class NoiseStore {
             KernelExpression.bind(entry.kernel(), schema),
             new SavedRows(bundle, PREFIX).inputs(schema, entry.centres()),
             bundle.matrix(PREFIX + "duals", entry.centres(), 1),
-            entry.offset());
+            entry.offset(),
+            new NoiseField.Margin(entry.scale(), entry.floor()));
   }
 }

@@ -4,6 +4,7 @@
 const BLUE = "#1f66b0";
 const PALE = "#1f66b033";
 const ORANGE = "#d9730d";
+const PERCENT = { callback: (share) => `${Math.round(100 * share)}%` };
 const MAX_BARS = 12;
 const MAX_CURVES = 8;
 
@@ -59,7 +60,7 @@ function drawValidation(place, { points, guess, coverage }) {
     plot(axis("predicted"), axis(coverage ? "error, in standard deviations" : "actual less predicted"),
       [dots(points.map(([, mean, error]) => [mean, error])), ...guides]));
   if (coverage) {
-    const share = { min: 0, max: 1, ticks: { format: { style: "percent" } } };
+    const share = { min: 0, max: 1, ticks: PERCENT };
     draw(place, "Interval coverage", "Below the diagonal, the model is overconfident.",
       plot(axis("promised", share), axis("found", share), [
         { data: coverage, showLine: true, borderColor: BLUE, backgroundColor: BLUE },
@@ -80,7 +81,7 @@ function drawImportance(place, indices) {
     },
     options: {
       indexAxis: "y",
-      scales: { x: { ticks: { format: { style: "percent" } } }, y: { ticks: { autoSkip: false } } },
+      scales: { x: { ticks: PERCENT }, y: { ticks: { autoSkip: false } } },
     },
   });
 }
@@ -91,7 +92,8 @@ function drawEffects(place, effects) {
   for (const { input, points, dated } of effects) {
     const series = (key) => points.map((point) => ({ x: point.value, y: point[key] }));
     const band = points.some((point) => point.upper > point.lower) ? "95% band" : "";
-    const dates = { ticks: { callback: (days) => new Date(days * 864e5).toISOString().slice(0, 10) } };
+    const dates = { callback: (days) => new Date(days * 864e5).toISOString().slice(0, 10), maxTicksLimit: 4 };
+    const ticks = { includeBounds: false, ...(dated ? dates : {}) };
     draw(place, `Main effect of ${input}`, "Averaged over the other inputs.", typeof points[0].value === "string"
       ? {
         type: "bar",
@@ -104,7 +106,7 @@ function drawEffects(place, effects) {
         },
         options: { scales: { y } },
       }
-      : plot(axis("", { bounds: "data", ...(dated ? dates : { ticks: { includeBounds: false } }) }), y, [
+      : plot(axis("", { min: points[0].value, max: points.at(-1).value, ticks }), y, [
         { data: series("mean"), showLine: true, pointRadius: 0, borderColor: BLUE },
         { data: series("lower"), showLine: true, pointRadius: 0, borderWidth: 0 },
         { label: band, data: series("upper"), showLine: true, pointRadius: 0, borderWidth: 0, fill: "-1", backgroundColor: PALE },

@@ -1,5 +1,6 @@
 package mercer.ml;
 
+import static mercer.testing.Closeness.assertClose;
 import static mercer.testing.Closeness.assertRelative;
 import static mercer.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,11 +12,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import mercer.testing.Frames;
 import mercer.testing.LocalCluster;
 import mercer.testing.Samples;
 import mercer.testing.Subprocess;
 import mercer.testing.Waves;
+import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.scheduler.SparkListener;
@@ -139,6 +142,29 @@ class OtherProcessesTest {
       assertRelative(Frames.column(own.transform(queries), "variance"), variances(own), 1e-9);
       checkTheChoiceOfSolver(spark);
       checkTheOtherMethods(spark);
+      checkTheSurrogateTools(spark);
+    }
+
+    private static void checkTheSurrogateTools(SparkSession spark) {
+      Dataset<Row> rows = Waves.training(spark, 600);
+      GaussianProcessModel local = Waves.regressor("driver").fit(rows);
+      try (GaussianProcessModel first = Waves.regressor("distributed").fit(rows.where("id < 500"));
+          GaussianProcessModel updated = first.update(rows.where("id >= 500"))) {
+        assertRelative(
+            Waves.scores(updated.leaveOneOut(rows)), Waves.scores(local.leaveOneOut(rows)), 1e-8);
+        Function<GaussianProcessModel, Vector> slope =
+            model ->
+                model
+                    .setVarianceGradientCol("slope")
+                    .transform(Waves.queries(spark))
+                    .first()
+                    .getAs("slope");
+        assertClose(slope.apply(updated).toArray(), slope.apply(local).toArray(), 1e-7);
+      }
+      assertRelative(
+          SensitivityAnalysis.of(local).withTolerance(0.02).run().indices().get(0).total(),
+          0.5,
+          0.1);
     }
 
     private static void checkTheOtherMethods(SparkSession spark) {
