@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whitening for variances
  * @param table for rows that are left out
+ * @param strict whether one that is not in the table is an error
  */
 public record ExactProcess(
-    Posterior posterior, @Nullable Whitening whitening, @Nullable LeftOut table)
+    Posterior posterior, @Nullable Whitening whitening, @Nullable LeftOut table, boolean strict)
     implements Conditioned {
 
   @Override
@@ -25,7 +26,7 @@ public record ExactProcess(
 
   @Override
   public Posterior.Scores leftOut(Observations rows, Workers workers) {
-    return Objects.requireNonNull(table).of(rows);
+    return Objects.requireNonNull(table).of(rows, strict);
   }
 
   @Override

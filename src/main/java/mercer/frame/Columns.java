@@ -1,5 +1,9 @@
 package mercer.frame;
 
+import org.apache.spark.sql.types.DataTypes;
+
+import org.apache.spark.sql.api.java.UDF1;
+
 import java.util.Arrays;
 import java.util.List;
 import mercer.data.Spelling;
@@ -63,12 +67,14 @@ public final class Columns {
     return functions.xxhash64(functions.lit(seed), functions.struct(columns));
   }
 
-  /** A column of numbers, dates or times as a stage reads it. */
-  public static Column value(StructType schema, String name) {
-    return SourceColumn.feature(schema, name, "The time input").value();
-  }
+  /** One number of a feature column, as a stage reads it. */
+public static Column value(StructType schema, String name, int entry) {
+  SourceColumn column = SourceColumn.feature(schema, name, "The inputs");
+  UDF1<Object, Double> pick = value -> RowReader.toArray(value)[entry];
+  return column.isWide() ? functions.udf(pick, DataTypes.DoubleType).apply(column.value()) : column.value();
+}
 
-  /** The schema with one more column, which the param {@code role} names. */
+/** The schema with one more column, which the param {@code role} names. */
   static StructType append(
       StructType schema, String name, String role, DataType type, Metadata metadata) {
     if (exists(schema, name)) {

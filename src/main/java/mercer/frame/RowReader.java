@@ -112,7 +112,7 @@ record RowReader(List<Part> features, List<Part> extras, boolean strict) impleme
     return checked(part, toArray(value));
   }
 
-  private static double[] toArray(Object value) {
+  static double[] toArray(Object value) {
     if (value instanceof Double number) {
       return new double[] {number};
     }

@@ -1,5 +1,7 @@
 package mercer.ml;
 
+import java.util.stream.DoubleStream;
+
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -45,8 +47,7 @@ public final class Bounds {
       List<String> levels) {}
 
   /**
-   * Fewer rows than this, such as the two that a linear model holds, do not show that an input is
-   * whole.
+   * Fewer rows than this, such as the two that a linear model holds, show neither that an input is whole nor all its categories.
    */
   private static final int TELLING_ROWS = 5;
 
@@ -155,8 +156,10 @@ public final class Bounds {
       } else if (field.type().isQuantity()) {
         double[] ends = ((Numbers) seen).ends().values();
         axes.add(new Axis.Range(ends[0], ends[1], whole, false));
-      } else {
-        axes.add(Axis.Levels.of(seen));
+      } else if (seen instanceof Numbers codes && codes.size() < TELLING_ROWS) {
+double[] ends = codes.ends().values();
+axes.add(Axis.Levels.of(new Numbers(DoubleStream.iterate(ends[0], code -> code <= ends[1], code -> code + 1).toArray())));
+} else { axes.add(Axis.Levels.of(seen));
       }
     }
     return new Space(inputs, axes);

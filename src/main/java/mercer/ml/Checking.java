@@ -1,5 +1,9 @@
 package mercer.ml;
 
+import java.util.stream.Stream;
+
+import org.apache.spark.sql.functions;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds predictions that are fair to judge a model by: those at rows which had no part in them. */
 final class Checking {
 
-  private static final int MAX_ROWS = 10_000;
+  static final int MAX_OUTPUTS = 12;
+
+private static final int MAX_ROWS = 10_000;
   private static final double HELD_OUT = 0.2;
   private static final String MEAN = "_mercer_mean";
   private static final String VARIANCE = "_mercer_variance";
@@ -43,134 +49,118 @@ final class Checking {
 
   private final KernelModel<?> model;
   private final TrainingFrame.Layout layout;
-  private final @Nullable String time;
+  private final long trainingRows;
 
-  /**
-   * {@code time} names the input to hold out the latest rows of; by default it is the first date or
-   * time.
-   */
-  Checking(KernelModel<?> original, @Nullable String time) {
-    model = original.copy(ParamMap.empty());
-    Output.keepOnly(model, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE));
-    Schema inputs = model.fitted().inputs();
-    layout = new TrainingFrame.Layout(inputs, model.fitted().widths());
-    this.time =
-        time != null
-            ? Columns.resolve(inputs.names(), time, "The time input")
-            : inputs.where(InputType.TIME::equals).stream()
-                .map(inputs.names()::get)
-                .findFirst()
-                .orElse(null);
+/** The input to hold out the latest rows of; negative if there is none. */
+private final int time;
+
+/** {@code time} names that input; by default it is the first date or time. */
+Checking(KernelModel<?> original, @Nullable String time) {
+  model = original.copy(ParamMap.empty());
+  Output.keepOnly(model, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE));
+  Schema inputs = model.fitted().inputs();
+  layout = new TrainingFrame.Layout(inputs, model.fitted().widths());
+  trainingRows = ((Number) Objects.requireNonNull(model.findings().get("rows"))).longValue();
+  this.time =
+      time != null
+          ? inputs.names().indexOf(Columns.resolve(inputs.where(InputType::isQuantity).stream().map(inputs.names()::get).toList(), time, "The time input"))
+          : inputs.where(InputType.TIME::equals).stream().findFirst().orElse(-1);
+}
+
+/** Checks on the given rows, or else on those that the model holds, if it holds any. */
+Optional<Checked> on(@Nullable Dataset<Row> given) {
+  if (given == null) {
+    return model.trainingFrame(SparkSession.active()).map(this::onTraining);
   }
+  Stream.of("weightCol", "noiseCol")
+      .filter(param -> !Columns.exists(given.schema(), Stages.column(model, param)) && model.hasParam(param))
+      .forEach(param -> model.set(param, ""));
+  Dataset<Row> rows = new TrainingFrame(given.schema(), model.roles()).complete(given);
+  // These two hold no training row to know others by.
+  boolean blind = model instanceof BayesianLinearModel || (model instanceof RbfNetworkModel && model.fitted().examples().orElseThrow().rows() < trainingRows);
+  double seen = blind ? (rows.count() == trainingRows ? 1 : 0) : seenShare(rows);
+  if (seen > 0.5) {
+    return Optional.of(onTraining(rows));
+  }
+  String method =
+      blind
+          ? "The model was checked on the given runs. If it was fitted to any of them, that flatters it."
+          : "The model was checked on runs that it was not fitted to." + (seen < 0.01 ? "" : " About %.0f%% of them repeat training runs, which flatters it.".formatted(100 * seen));
+  return Optional.of(checked(method, model.transform(sample(rows)), null));
+}
 
-  /** Checks on the given rows, or else on those that the model holds, if it holds any. */
-  Optional<Checked> on(@Nullable Dataset<Row> given) {
-    Optional<Dataset<Row>> held = model.trainingFrame(SparkSession.active());
-    if (given == null) {
-      return held.map(this::onTraining);
+private Checked onTraining(Dataset<Row> rows) {
+  // Some rows may not be those of the fit, and a group may have no earlier row.
+  model.set("handleInvalid", "keep");
+  if (time >= 0) {
+    Column key = timeOf(rows);
+    Optional<Checked> latest = refitted(rows, key, "the latest fifth of %d runs by " + layout.inputs().names().get(time).replace("%", "%%"), true);
+    if (latest.isPresent()) {
+      return latest.get();
     }
-    if (!Columns.exists(given.schema(), model.roles().weight())) {
-      model.set("weightCol", "");
-    }
-    if (!Columns.exists(given.schema(), model.roles().noise()) && model.hasParam("noiseCol")) {
-      model.set("noiseCol", "");
-    }
-    Dataset<Row> rows = new TrainingFrame(given.schema(), model.roles()).complete(given);
-    double seen = seenShare(rows);
-    if (seen > 0.5
-        || (held.isEmpty()
-            && rows.count()
-                == ((Number) Objects.requireNonNull(model.findings().get("rows"))).longValue())) {
-      // An exact fit can leave out none but its own rows.
-      boolean own = model instanceof GaussianProcessModel process && process.isExact() && seen < 1;
-      return Optional.of(onTraining(own ? held.orElseThrow() : rows));
-    }
-    String repeats =
-        seen < 0.01
-            ? ""
-            : " About %.0f%% of them repeat training runs, which flatters it."
-                .formatted(100 * seen);
+  }
+  if (model instanceof GaussianProcessModel process) {
+    return checked("Each run was left out in turn, and predicted from the others.", process.leaveOneOut(sample(rows)), null);
+  }
+  return refitted(rows, Columns.hash(rows.schema(), model.roles().features(), 0).cast("double"), "a fifth of %d runs", false)
+      .orElseThrow(() -> new IllegalArgumentException("The training rows are too few or too alike to hold any out; give other rows to check on"));
+}
+
+/** Holds out the rows of the largest keys, unless all keys are equal. */
+private Optional<Checked> refitted(Dataset<Row> rows, Column key, String part, boolean inTime) {
+  double[] ends = rows.select(key.as("key")).stat().approxQuantile("key", new double[] {0, 1 - HELD_OUT, 1}, 1e-3);
+  if (ends[0] == ends[2]) {
+    return Optional.empty();
+  }
+  Column late = ends[1] < ends[2] ? key.gt(ends[1]) : key.geq(ends[2]);
+  Dataset<Row> earlier = rows.where(functions.not(late));
+  if (model instanceof GaussianProcessModel process && process.summary().approximation() != null) {
+    model.set("solver", process.summary().solver());
+  }
+  KernelModel<?> refitted = model.refit(earlier);
+  try {
     return Optional.of(
         checked(
-            "The model was checked on runs that it was not fitted to." + repeats,
-            model.transform(sample(rows)),
-            null));
-  }
-
-  private Checked onTraining(Dataset<Row> rows) {
-    if (time == null && model instanceof GaussianProcessModel process) {
-      return checked(
-          "Each run was left out in turn, and predicted from the others.",
-          process.leaveOneOut(sample(rows)),
-          null);
-    }
-    Column key =
-        time == null
-            ? Columns.hash(rows.schema(), model.roles().features(), 0).cast("double")
-            : Columns.value(rows.schema(), time);
-    double cut =
-        rows.select(key.as("key"))
-            .stat()
-            .approxQuantile("key", new double[] {1 - HELD_OUT}, 1e-3)[0];
-    Dataset<Row> earlier = rows.where(key.leq(cut));
-    Dataset<Row> later = rows.where(key.gt(cut));
-    if (later.isEmpty()) {
-      throw new IllegalArgumentException(
-          "The training rows are too few or too alike to hold any out; give other rows to check on");
-    }
-    // A group may have no earlier row.
-    model.set("handleInvalid", "keep");
-    KernelModel<?> refitted = model.refit(earlier);
-    try {
-      return checked(
-          time == null
-              ? "The model was fitted again without a fifth of the runs, and checked on those."
-              : "The model was fitted again without the latest fifth of the runs by "
-                  + time
-                  + ", and checked on those.",
-          refitted.transform(sample(later)),
-          time == null
-              ? null
-              : read(earlier.orderBy(key.desc()).limit(MAX_ROWS), model.roles().labels())
-                  .targets());
-    } finally {
-      if (refitted instanceof GaussianProcessModel process) {
-        process.close();
-      }
+            "The model was fitted again without " + part.formatted(rows.count()) + ", and checked on those.",
+            refitted.transform(sample(rows.where(late))),
+            inTime ? read(earlier.orderBy(key.desc()).limit(MAX_ROWS), model.roles().labels()).targets() : null));
+  } finally {
+    if (refitted instanceof GaussianProcessModel process) {
+      process.close();
     }
   }
+}
 
-  /**
-   * The share of the rows that are among those that the model holds: with their labels, if it holds
-   * those too.
-   */
-  private double seenShare(Dataset<Row> rows) {
-    Roles roles = model.roles();
-    Observations few =
-        new TrainingFrame(rows.schema(), roles)
-            .collect(sample(rows), layout, MAX_ROWS, IllegalArgumentException::new)
-            .orElseThrow(TrainingFrame::noRows);
-    Optional<Observations> labelled = model.fitted().trainingRows();
-    Observations wanted = labelled.isPresent() ? few : Observations.queries(few.inputs());
-    return labelled
-        .or(() -> model.fitted().examples().map(Observations::queries))
-        .map(
-            known -> {
-              long found =
-                  IntStream.of(new RowFinder(known).find(wanted)).filter(row -> row >= 0).count();
-              // A model that holds a sample of its rows finds about as large a share of them.
-              double heldShare =
-                  labelled.isPresent()
-                      ? known.rows()
-                          / ((Number) Objects.requireNonNull(model.findings().get("rows")))
-                              .doubleValue()
-                      : 1;
-              return Math.min(1, found / heldShare / few.rows());
-            })
-        .orElse(0.0);
+private Column timeOf(Dataset<Row> rows) {
+  int column = 0;
+  int entry = time;
+  for (int input = 0; input < time; ) {
+    int inputs = layout.inputs().type(input).isNumeric() ? layout.widths().get(column) : 1;
+    input += inputs;
+    if (input <= time) {
+      entry -= inputs;
+      column++;
+    }
   }
+  return Columns.value(rows.schema(), model.roles().features().get(column), entry);
+}
 
-  /**
+/** The share of the rows that the model was fitted on, judged with their labels if it holds those too. */
+private double seenShare(Dataset<Row> rows) {
+  if (model instanceof GaussianProcessModel process && !process.getGroupCol().isEmpty()) {
+    Row counts = process.copy(ParamMap.empty()).setHandleInvalid("keep").leaveOneOut(sample(rows)).select(functions.count(MEAN), functions.count("*")).first();
+    return (double) counts.getLong(0) / counts.getLong(1);
+  }
+  Observations few =
+      new TrainingFrame(rows.schema(), model.roles()).collect(sample(rows), layout, MAX_ROWS, IllegalArgumentException::new).orElseThrow(TrainingFrame::noRows);
+  Optional<Observations> labelled = model.fitted().trainingRows();
+  Observations known = labelled.orElseGet(() -> Observations.queries(model.fitted().examples().orElseThrow()));
+  long found = IntStream.of(new RowFinder(known).find(few)).filter(row -> row >= 0).count();
+  // A model that holds some of its rows finds about as large a share of them.
+  return Math.min(1, (double) found / few.rows() * trainingRows / known.rows());
+}
+
+/**
    * {@code earlier} has the labels of the rows before, latest first, if the check is on the latest.
    */
   private Checked checked(String method, Dataset<Row> scored, @Nullable Matrix earlier) {
@@ -187,7 +177,7 @@ final class Checking {
             ? read(local, labels.in(VARIANCE)).targets()
             : new Matrix(means.rows(), means.columns());
     List<Validation> outputs = new ArrayList<>();
-    for (int output = 0; output < means.columns(); output++) {
+    for (int output = 0; output < Math.min(MAX_OUTPUTS, means.columns()); output++) {
       int k = output;
       Numbers actual = new Numbers(truth.targets().column(k));
       List<Forecast> forecasts =
@@ -230,6 +220,8 @@ final class Checking {
   }
 
   private Dataset<Row> sample(Dataset<Row> rows) {
-    return Columns.sample(rows.drop("standardizedResidual"), model.roles().features(), MAX_ROWS, 1);
+    Roles roles = model.roles();
+List<String> content = Stream.of(roles.features(), roles.labels().columns(), List.of(roles.group())).flatMap(List::stream).filter(name -> !name.isEmpty()).toList();
+return Columns.sample(rows.drop("standardizedResidual"), content, MAX_ROWS, 1);
   }
 }

@@ -1,5 +1,8 @@
 package mercer.ml;
 
+import mercer.linalg.Strips;
+import mercer.linalg.Tiles;
+
 import java.io.IOException;
 import java.util.function.Function;
 import mercer.cluster.DistributedFactor;
@@ -36,7 +39,8 @@ final class FactorCache implements SharedFactor.Recipe {
   private final Tiling tiling;
   private final boolean distributed;
   private final transient @Nullable FactorStore stored;
-  private transient volatile @Nullable CholeskyFactor whole;
+  private transient @Nullable Tiles source;
+private transient volatile @Nullable CholeskyFactor whole;
   private transient volatile @Nullable DistributedFactor spread;
 
   /** For a new fit. */
@@ -69,7 +73,14 @@ final class FactorCache implements SharedFactor.Recipe {
     return folder -> new FactorStore(new Path(folder), tiling, context.hadoopConfiguration());
   }
 
-  Tiling tiling() {
+  /** For a fit whose factor is this one times a number. It is copied from this one if both are whole. */
+FactorCache scaled(ExactFit other, double by) {
+  FactorCache copy = new FactorCache(other, tiling, distributed, null);
+  copy.source = tile -> Strips.of(whole().tiles().get(tile).toMatrix().scaled(by));
+  return copy;
+}
+
+Tiling tiling() {
     return tiling;
   }
 
@@ -153,7 +164,8 @@ final class FactorCache implements SharedFactor.Recipe {
           Integer.toString(tiling.rows()),
           "get the variances from transform, which distributes it");
     }
-    Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
+    if (source != null) { return CholeskyFactor.holding(tiling, source); }
+Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
     if (stored != null) {
       try {
         return stored.readAll(workers);

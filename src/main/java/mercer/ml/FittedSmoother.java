@@ -1,5 +1,7 @@
 package mercer.ml;
 
+import java.util.stream.IntStream;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -210,7 +212,9 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
 
   @Override
   public Optional<Observations> trainingRows() {
-    return Optional.of(smoother.value().parts().get(0).rows());
+    int step = (int) ((rows - 1) / SAMPLE_ROWS + 1);
+return Optional.of(Observations.concat(smoother.value().parts().stream().map(Smoother.Part::rows)
+  .map(part -> part.select(IntStream.iterate(0, row -> row < part.rows(), row -> row + step).toArray())).toList()));
   }
 
   @Override

@@ -90,7 +90,7 @@ final class FittedState implements SingleState {
     return new ExactProcess(
         posterior,
         need.factor() ? new Whitening(factor.here(), fitted.fit().whitenedBasis()) : null,
-        need.leftOut() ? leftOut(workers) : null);
+        need.leftOut() ? leftOut(workers) : null, need.strict());
   }
 
   @Override
@@ -127,7 +127,7 @@ final class FittedState implements SingleState {
     return new FittedState(
         new Fitted(
             own, fitted.widths(), fitted.solver(), fitted.learning(), fitted.seconds(), null),
-        new FactorCache(own));
+        factor.scaled(own, Math.sqrt(scatter.scales().values()[index])));
   }
 
   @Override

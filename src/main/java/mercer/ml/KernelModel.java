@@ -143,8 +143,7 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   }
 
   /**
-   * The training rows that it holds, as a DataFrame that it could be fitted to. A known mean has
-   * been taken out of the labels.
+   * The training rows that it holds, as a DataFrame that it could be fitted to. A known mean that is no input has been taken out of the labels.
    */
   Optional<Dataset<Row>> trainingFrame(SparkSession spark) {
     Roles roles = roles();
@@ -152,12 +151,11 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
         .trainingRows()
         .map(
             rows -> {
-              DoubleUnaryOperator back = target -> new Forecast(target, 0, roles.log()).mean();
-              Matrix labels =
-                  new Matrix(
-                      rows.rows(),
-                      rows.targets().columns(),
-                      Arrays.stream(rows.targets().values()).map(back).toArray());
+              int input = roles.priorMean().isEmpty() ? -1 : inputs().indexOf(roles.priorMean());
+double[] known = input < 0 ? Vectors.filled(rows.rows(), roles.log() ? 1 : 0) : rows.inputs().numbers(input).values();
+double[] targets = rows.targets().values();
+Matrix labels = new Matrix(rows.rows(), rows.targets().columns());
+Arrays.setAll(labels.values(), i -> roles.log() ? Math.exp(targets[i]) * known[i % known.length] : targets[i] + known[i % known.length]);
               double[] noise = rows.knownNoise().values().clone();
               Arrays.setAll(
                   noise,
@@ -169,7 +167,7 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
                   .with(roles.labels(), labels)
                   .with(roles.weight(), rows.weights().values())
                   .with(roles.noise(), noise)
-                  .with(roles.priorMean(), Vectors.filled(rows.rows(), back.applyAsDouble(0)))
+                  .with(roles.priorMean(), known)
                   .build(spark);
             });
   }

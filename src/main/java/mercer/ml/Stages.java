@@ -298,7 +298,8 @@ final class Stages {
     return map;
   }
 
-  private static String column(Params stage, String param) {
+  /** The text of a param; empty if the stage has no such param. */
+static String column(Params stage, String param) {
     return stage.hasParam(param) ? (String) stage.getOrDefault(stage.getParam(param)) : "";
   }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SurrogateReport {
 
-  private static final int MAX_OUTPUTS = 12;
+  
   private static final int LEADING_INPUTS = 8;
   private static final double TOLERANCE = 0.01;
 
@@ -81,11 +81,11 @@ public final class SurrogateReport {
           "Importance and main effects are left out, since the model has groups, too many inputs or no known ranges.");
     }
     List<String> outputs = model.outputs();
-    if (outputs.size() > MAX_OUTPUTS) {
-      notes.add("These are the first " + MAX_OUTPUTS + " of " + outputs.size() + " outputs.");
+    if (outputs.size() > Checking.MAX_OUTPUTS) {
+      notes.add("These are the first " + Checking.MAX_OUTPUTS + " of " + outputs.size() + " outputs.");
     }
     List<Section> sections = new ArrayList<>();
-    for (int output = 0; output < Math.min(MAX_OUTPUTS, outputs.size()); output++) {
+    for (int output = 0; output < Math.min(Checking.MAX_OUTPUTS, outputs.size()); output++) {
       Sensitivity sensitivity = explained ? sensitivity(output) : null;
       double[] importance =
           sensitivity == null

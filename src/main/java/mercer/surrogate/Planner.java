@@ -1,5 +1,7 @@
 package mercer.surrogate;
 
+import java.util.function.Supplier;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -54,11 +56,10 @@ public final class Planner {
 
   /** The indices of the chosen candidates, in order. */
   public int[] among(Inputs candidates, int runs) {
-    List<Posterior.Scores> before = before(candidates);
+    Supplier<double[]> offers = watch(candidates);
     int[] chosen = new int[runs];
     for (int run = 0; run < runs; run++) {
-      double[] worth = worth(candidates, before);
-      chosen[run] = best(worth, run);
+      chosen[run] = best(offers.get(), run);
       if (run + 1 < runs) {
         await(candidates.select(new int[] {chosen[run]}));
       }
@@ -73,7 +74,7 @@ public final class Planner {
   public Inputs within(Space space, int runs, long seed) {
     Matrix pool = QuasiRandom.points(0, POOL_POINTS, space.size(), seed);
     Inputs points = space.at(pool);
-    List<Posterior.Scores> before = before(points);
+    Supplier<double[]> offers = watch(points);
     int leader =
         Indices.descending(
             IntStream.range(0, done.rows())
@@ -87,9 +88,9 @@ public final class Planner {
       Function<Matrix, double[]> worth =
           places -> {
             Inputs rows = space.at(places);
-            return apart(worth(rows, before(rows)), space.places(rows), avoided);
+            return apart(worth(rows, beliefs.stream().map(belief -> belief.scores(rows)).toList()), space.places(rows), avoided);
           };
-      int[] order = Indices.descending(apart(worth(points, before), space.places(points), avoided));
+      int[] order = Indices.descending(apart(offers.get(), space.places(points), avoided));
       int starts = Math.max(2, Math.min(8, 128 / space.size()));
       LocalSearch search =
           new LocalSearch(
@@ -105,18 +106,17 @@ public final class Planner {
     return Inputs.concat(chosen);
   }
 
-  private List<Posterior.Scores> before(Inputs rows) {
-    return beliefs.stream().map(belief -> belief.before(rows)).toList();
-  }
+  /** Gives the worth of these rows as it is at the time. */
+private Supplier<double[]> watch(Inputs rows) {
+  List<Belief.Watch> watches = beliefs.stream().map(belief -> belief.watch(rows)).toList();
+  return () -> worth(rows, watches.stream().map(Belief.Watch::scores).toList());
+}
 
   /** Negative infinity for just those rows that are taken. */
-  private double[] worth(Inputs rows, List<Posterior.Scores> before) {
+  private double[] worth(Inputs rows, List<Posterior.Scores> outputs) {
     double[] worth =
-        acquisition.of(
-            IntStream.range(0, beliefs.size())
-                .mapToObj(k -> beliefs.get(k).after(rows, before.get(k)))
-                .toList());
-    long[] digests = rows.digests();
+        acquisition.of(outputs);
+long[] digests = rows.digests();
     Arrays.setAll(
         worth,
         row ->
