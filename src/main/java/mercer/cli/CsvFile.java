@@ -4,79 +4,85 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.SequenceInputStream;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import mercer.store.Staging;
-import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.SequenceReader;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.compress.CompressionCodec;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one UTF-8 CSV file, which may be compressed, with their line numbers. */
-final class CsvFile implements AutoCloseable {
-  private static final int MAX_COLUMNS = 20_000;
-  private static final int MAX_CELL_CHARACTERS = 1 << 22;
-
+/** The records of one CSV file, with their line numbers. */
+final class CsvFile implements Records {
   /**
    * A record added after the file's own. The parser lets an unclosed quote swallow it in silence.
    */
   private static final String END = "\uFFFF";
 
   private final String name;
+  private final Dialect dialect;
+  private final int above;
   private final CsvParser parser;
-  private final List<String> header;
-  private String @Nullable [] upcoming;
+  private final List<String> titles;
   private long line;
 
-  CsvFile(Path path, Configuration hadoop) throws IOException {
+  CsvFile(Path path, Configuration hadoop, Dialect dialect, CsvLayout layout) throws IOException {
     name = path.getName();
-    parser = open(path, hadoop, delimiter(path, hadoop), UnescapedQuoteHandling.RAISE_ERROR);
-    upcoming = next(parser);
-    String[] first = next();
+    this.dialect = dialect;
+    above = layout.above();
+    CsvParserSettings settings = CsvLayout.settings(layout.delimiter());
+    settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
+    // The parser knows one line end. LF also ends the lines that have CRLF, in any mixture.
+    settings.setLineSeparatorDetectionEnabled(!startsWithLineFeeds(path, hadoop));
+    parser = new CsvParser(settings);
+    BufferedReader text = dialect.open(path, hadoop);
+    for (int skipped = 0; skipped < above; skipped++) {
+      text.readLine();
+    }
+    String[] first =
+        explaining(
+            () -> {
+              parser.beginParsing(new SequenceReader(text, new StringReader("\n" + END)));
+              return record();
+            });
     if (first == null) {
       throw new IOException(name + " has no header line");
     }
-    header = Arrays.stream(first).map(String::strip).toList();
+    titles = List.of(first);
   }
 
-  /** The first record's cells, without surrounding spaces. */
-  List<String> header() {
-    return header;
+  @Override
+  public List<String> titles() {
+    return titles;
   }
 
-  /** The next record that is not blank, or null at the end. */
-  String @Nullable [] next() {
-    String[] cells = upcoming;
-    if (cells != null) {
-      line = parser.getContext().currentLine();
-      upcoming = next(parser);
-      String last = cells[cells.length - 1];
-      if (last.endsWith(END)) {
-        line -= last.lines().count() - 1;
-        throw mistake("a quote opens here and is never closed");
-      }
+  @Override
+  public String @Nullable [] next() {
+    String[] cells = explaining(this::record);
+    if (cells == null || cells.length == titles.size()) {
+      return cells;
     }
-    return cells;
+    // Trailing delimiters come and go, but a named cell that is absent or extra shifts the others.
+    int shared = Math.min(cells.length, titles.size());
+    if (!titles.stream().skip(shared).allMatch(Names::isPadding)
+        || !Arrays.stream(cells).skip(shared).allMatch(Names::isPadding)) {
+      throw mistake(
+          "it has %d %s, but the header has %d; check for stray delimiters and quotes, or give --delimiter or --header-line"
+              .formatted(cells.length, cells.length == 1 ? "cell" : "cells", titles.size()));
+    }
+    String[] padded = Arrays.copyOf(cells, titles.size());
+    Arrays.fill(padded, shared, padded.length, "");
+    return padded;
   }
 
-  boolean atLastRecord() {
-    return upcoming == null;
-  }
-
-  /** The error for the record that was read last. */
-  IllegalArgumentException mistake(String problem) {
-    return new IllegalArgumentException("%s, line %d: %s".formatted(name, line, problem));
+  @Override
+  public String place() {
+    return name + ", line " + line;
   }
 
   @Override
@@ -84,78 +90,51 @@ final class CsvFile implements AutoCloseable {
     parser.stopParsing();
   }
 
-  /**
-   * The delimiter that gives the header the most columns: unlike rows, it has no decimal commas.
-   */
-  private char delimiter(Path path, Configuration hadoop) throws IOException {
-    char best = ',';
-    int most = 0;
-    for (char candidate : new char[] {',', ';', '\t', '|'}) {
-      CsvParser trial = open(path, hadoop, candidate, UnescapedQuoteHandling.STOP_AT_DELIMITER);
-      String[] cells = next(trial);
-      trial.stopParsing();
-      if (cells != null && cells.length > most) {
-        best = candidate;
-        most = cells.length;
+  private boolean startsWithLineFeeds(Path path, Configuration hadoop) throws IOException {
+    try (BufferedReader text = dialect.open(path, hadoop)) {
+      int character = text.read();
+      while (character >= 0 && character != '\r' && character != '\n') {
+        character = text.read();
       }
+      return character != '\r' || text.read() == '\n';
     }
-    return best;
   }
 
-  private CsvParser open(
-      Path path, Configuration hadoop, char delimiter, UnescapedQuoteHandling strayQuotes)
-      throws IOException {
-    CsvParserSettings settings = new CsvParserSettings();
-    settings.getFormat().setDelimiter(delimiter);
-    settings.setLineSeparatorDetectionEnabled(true);
-    settings.setNormalizeLineEndingsWithinQuotes(false);
-    settings.setCommentProcessingEnabled(false);
-    settings.setReadInputOnSeparateThread(false);
-    settings.trimValues(false);
-    settings.setUnescapedQuoteHandling(strayQuotes);
-    settings.setNullValue("");
-    settings.setEmptyValue("");
-    settings.setMaxColumns(MAX_COLUMNS);
-    settings.setMaxCharsPerColumn(MAX_CELL_CHARACTERS);
-    InputStream raw = Staging.plainFileSystem(path, hadoop).open(path);
-    CompressionCodec codec = new CompressionCodecFactory(hadoop).getCodec(path);
-    InputStream bytes =
-        BOMInputStream.builder()
-            .setInputStream(codec == null ? raw : codec.createInputStream(raw))
-            .get();
-    InputStream end = new ByteArrayInputStream(("\n" + END).getBytes(StandardCharsets.UTF_8));
-    CsvParser opened = new CsvParser(settings);
-    return explaining(
-        () -> {
-          opened.beginParsing(
-              new InputStreamReader(
-                  new SequenceInputStream(bytes, end), StandardCharsets.UTF_8.newDecoder()));
-          return opened;
-        });
-  }
-
-  private String @Nullable [] next(CsvParser from) {
+  private String @Nullable [] record() {
     String[] cells;
     do {
-      cells = explaining(from::parseNext);
-    } while (cells != null && Arrays.stream(cells).allMatch(String::isBlank));
-    return cells == null || cells[0].equals(END) ? null : cells;
+      cells = parser.parseNext();
+    } while (cells != null && Arrays.stream(cells).allMatch(Names::isPadding));
+    if (cells == null || cells[0].equals(END)) {
+      return null;
+    }
+    line = above + parser.getContext().currentLine();
+    String last = cells[cells.length - 1];
+    if (last.endsWith(END)) {
+      line -= last.lines().count() - 1;
+      throw mistake("a quote opens here and is never closed");
+    }
+    if (last.endsWith("\r")) {
+      cells[cells.length - 1] = last.substring(0, last.length() - 1);
+    }
+    return cells;
   }
 
-  private <T> T explaining(Supplier<T> parsing) {
+  private String @Nullable [] explaining(Supplier<String @Nullable []> parsing) {
     try {
       return parsing.get();
     } catch (TextParsingException | IllegalStateException e) {
+      if (ExceptionUtils.indexOfType(e, CharacterCodingException.class) >= 0) {
+        throw dialect.undecodable(name, e);
+      }
       throw new IllegalArgumentException(
-          ExceptionUtils.indexOfType(e, CharacterCodingException.class) >= 0
-              ? name + " is not UTF-8 text; save it as CSV UTF-8"
-              : "%s, after line %d: %s"
-                  .formatted(
-                      name,
-                      line,
-                      e.getMessage() != null && e.getMessage().contains("Unescaped quote")
-                          ? "a quote is not closed, or one inside a quoted cell is not doubled"
-                          : ExceptionUtils.getRootCause(e).getMessage()),
+          "%s, after line %d: %s"
+              .formatted(
+                  name,
+                  line,
+                  e.getMessage() != null && e.getMessage().contains("Unescaped quote")
+                      ? "a quote is not closed, or one inside a quoted cell is not doubled"
+                      : ExceptionUtils.getRootCause(e).getMessage()),
           e);
     }
   }

@@ -74,6 +74,7 @@ final class CsvOutput {
   private static String headerLine(List<String> header) {
     CsvWriterSettings settings = new CsvWriterSettings();
     settings.setQuoteEscapingEnabled(true);
+    settings.trimValues(false);
     settings.setMaxColumns(header.size());
     return new CsvWriter(settings).writeRowToString(header);
   }

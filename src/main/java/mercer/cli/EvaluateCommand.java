@@ -27,8 +27,8 @@ final class EvaluateCommand extends ScoringCommand {
 
   @Override
   Map<String, Object> run(SparkSession spark) throws IOException {
-    Table table = Table.open(spark, input);
     SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    Table table = pipeline.open(spark, input, reading);
     if (pipeline.param("handleInvalid").equals("skip")) {
       // A row that is dropped could not be counted.
       pipeline.model().set("handleInvalid", "keep");
@@ -38,7 +38,7 @@ final class EvaluateCommand extends ScoringCommand {
     Output.keepOnly(
         fitted, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE, Output.RAW, VARIANCE));
     List<String> columns = pipeline.labels(table);
-    Dataset<Row> scored = pipeline.transform(pipeline.read(table, columns, false));
+    Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, columns, false));
     boolean strict = pipeline.param("handleInvalid").equals("error");
     if (classes) {
       ClassAccuracy accuracy = ClassAccuracy.of(scored, columns.get(0), MEAN, VARIANCE, strict);

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mercer.cli.CellReader.Kind;
 import mercer.frame.Columns;
 import mercer.learn.Learner;
 import mercer.ml.ApproximationSummary;
@@ -18,11 +18,11 @@ import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "fit", sortOptions = false, description = "Fit a model to a table and save it.")
@@ -31,7 +31,7 @@ final class FitCommand extends SparkCommand {
       names = "--input",
       required = true,
       paramLabel = "FILE",
-      description = "The training rows: CSV with a header, or Parquet.")
+      description = "The training rows: CSV with a header, JSON Lines or Parquet.")
   String input = "";
 
   @Option(
@@ -61,6 +61,15 @@ final class FitCommand extends SparkCommand {
       paramLabel = "COLUMN",
       description = "Columns that are not inputs.")
   List<String> excluded = new ArrayList<>();
+
+  @Option(
+      names = "--categorical",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "Inputs to read as text, though they look like numbers or dates.")
+  List<String> categorical = new ArrayList<>();
+
+  @Mixin InputOptions reading = new InputOptions();
 
   @Option(
       names = "--method",
@@ -102,16 +111,22 @@ final class FitCommand extends SparkCommand {
   Map<String, Object> run(SparkSession spark) throws IOException {
     Destination destination = Destination.forModel(spark, model, overwrite);
     Estimator<?> estimator = estimator();
-    Dataset<Row> rows = trainingRows(Table.open(spark, input), estimator);
+    TrainingTable training = training(spark, estimator);
+    Dataset<Row> rows = training.rows(!Settings.column(estimator, "handleInvalid").equals("error"));
+    Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))
+        .forEach(reading::warn);
     libraries.join();
     PipelineModel pipeline = new Pipeline().setStages(new PipelineStage[] {estimator}).fit(rows);
 
-    destination.write(path -> pipeline.save(path.toString()));
+    destination.write(
+        path -> {
+          pipeline.save(path.toString());
+          training.conventions().save(path, destination.hadoop());
+        });
 
     MercerModel fitted = (MercerModel) pipeline.stages()[0];
     Map<String, Object> results = new LinkedHashMap<>(fitted.findings());
     if (!json) {
-      results.put("inputs", describeInputs(fitted));
       if (fitted instanceof GaussianProcessModel process) {
         results.put("learning", process.summary().stopReason());
         ApproximationSummary approximation = process.summary().approximation();
@@ -122,16 +137,8 @@ final class FitCommand extends SparkCommand {
         }
       }
     }
+    results.put("columns", training.descriptions(rows.schema()));
     return results;
-  }
-
-  private static String describeInputs(MercerModel fitted) {
-    List<String> names = fitted.inputs();
-    List<String> types = fitted.inputTypes();
-    return IntStream.range(0, names.size())
-        .mapToObj(
-            i -> names.get(i) + (types.get(i).equals("number") ? "" : " (" + types.get(i) + ")"))
-        .collect(Collectors.joining(", "));
   }
 
   private Estimator<?> estimator() {
@@ -140,57 +147,66 @@ final class FitCommand extends SparkCommand {
     return estimator;
   }
 
-  /** Tells the estimator its columns, and reads those alone. */
-  private Dataset<Row> trainingRows(Table table, Estimator<?> estimator) throws IOException {
-    List<String> header = table.header();
-    List<String> targets =
-        labels.stream()
-            .flatMap(
-                label ->
-                    Columns.matches(header, label).isEmpty() && estimator.hasParam("labelCols")
-                        ? Stream.of(label.split(",", -1))
-                        : Stream.of(label))
-            .map(label -> table.column(label, "--label"))
+  /** Tells the estimator its columns. */
+  private TrainingTable training(SparkSession spark, Estimator<?> estimator) throws IOException {
+    List<String> named =
+        Stream.of(labels, features, excluded)
+            .flatMap(List::stream)
+            .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(name.split(",", -1))))
             .distinct()
             .toList();
-    List<String> others = new ArrayList<>(targets);
+    Table table = reading.open(spark, input, named);
+    List<String> targets = targets(table, estimator);
+    Map<String, Kind> fixed = new LinkedHashMap<>();
+    targets.forEach(target -> fixed.put(target, Kind.NUMBER));
     for (String param : List.of("weightCol", "noiseCol", "priorMeanCol", "groupCol")) {
       if (!params.getOrDefault(param, "").isEmpty()) {
-        others.add(Columns.resolve(header, params.getOrDefault(param, ""), "--set " + param));
+        String column = table.column(params.getOrDefault(param, ""), "--set " + param);
+        // A key that has a type keeps it.
+        boolean key = param.equals("groupCol") && table.holdsText(column);
+        fixed.put(column, key ? Kind.TEXT : Kind.NUMBER);
       }
     }
-    List<String> inputs = inputs(header, others, targets);
+    List<String> inputs = inputs(table, fixed.keySet(), targets);
+    for (String name : categorical) {
+      String column = table.column(name, "--categorical");
+      if (!inputs.contains(column)) {
+        throw new IllegalArgumentException("--categorical: '" + column + "' is not an input");
+      }
+      fixed.put(column, Kind.TEXT);
+    }
+    TrainingTable training = TrainingTable.of(table, inputs, fixed, reading);
     if (targets.size() == 1) {
       estimator.set("labelCol", targets.get(0));
     } else {
       estimator.set("labelCols", targets.toArray(String[]::new));
     }
-    estimator.set("featuresCols", inputs.toArray(String[]::new));
-    List<String> used = Stream.concat(inputs.stream(), others.stream()).distinct().toList();
-    List<String> textual = new ArrayList<>(table.textual(inputs));
-    if (!params.getOrDefault("groupCol", "").isEmpty()) {
-      textual.add(others.get(others.size() - 1));
-    }
-    return table
-        .read(
-            used.stream().filter(name -> !textual.contains(name)).toList(),
-            textual,
-            !Settings.column(estimator, "handleInvalid").equals("error"),
-            false)
-        .select(used.stream().map(Columns::named).toArray(Column[]::new));
+    estimator.set("featuresCols", training.inputs().toArray(String[]::new));
+    return training;
   }
 
-  private List<String> inputs(List<String> header, List<String> others, List<String> targets) {
-    List<String> left =
-        excluded.stream().map(name -> Columns.resolve(header, name.strip(), "--exclude")).toList();
+  private List<String> targets(Table table, Estimator<?> estimator) {
+    return labels.stream()
+        .flatMap(
+            label ->
+                Columns.matches(table.header(), Names.of(label)).isEmpty()
+                        && estimator.hasParam("labelCols")
+                    ? Stream.of(label.split(",", -1))
+                    : Stream.of(label))
+        .map(label -> table.column(label, "--label"))
+        .distinct()
+        .toList();
+  }
+
+  private List<String> inputs(Table table, Set<String> others, List<String> targets) {
+    List<String> left = excluded.stream().map(name -> table.column(name, "--exclude")).toList();
     // A column with no name is a row index, or the trace of a trailing delimiter.
     Stream<String> chosen =
         features.isEmpty()
-            ? header.stream()
+            ? table.header().stream()
                 .filter(name -> !name.isEmpty() && !others.contains(name) && !left.contains(name))
-            : features.stream().map(String::strip);
-    List<String> inputs =
-        chosen.map(name -> Columns.resolve(header, name, "--features")).distinct().toList();
+            : features.stream();
+    List<String> inputs = chosen.map(name -> table.column(name, "--features")).distinct().toList();
     for (String target : targets) {
       if (inputs.contains(target)) {
         throw new IllegalArgumentException(

@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point of {@code bin/mercer} and of {@code spark-submit mercer.jar}. */
 @Command(
     name = "mercer",
-    description = "Gaussian processes and kernel methods on CSV and Parquet files.",
+    description = "Gaussian processes and kernel methods on CSV, JSON Lines and Parquet files.",
     subcommands = {
       FitCommand.class,
       PredictCommand.class,

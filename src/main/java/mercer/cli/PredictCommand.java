@@ -19,13 +19,13 @@ final class PredictCommand extends ScoringCommand {
   @Override
   Map<String, Object> run(SparkSession spark) throws IOException {
     Destination destination = output.destination(spark);
-    Table table = Table.open(spark, input);
     SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    Table table = pipeline.open(spark, input, reading);
     if (!params.containsKey("handleInvalid") && pipeline.param("handleInvalid").equals("skip")) {
       // Skipping rows at the fit is no wish to lose rows here.
       pipeline.model().set("handleInvalid", "keep");
     }
-    Dataset<Row> scored = pipeline.transform(pipeline.read(table, List.of(), true));
+    Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, List.of(), true));
     new ResultTable(table, scored, pipeline.model().outputCols())
         .write(destination, output.isCsv());
     return Map.of("output", output.location);

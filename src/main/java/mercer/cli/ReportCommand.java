@@ -10,6 +10,7 @@ import mercer.ml.SurrogateReport;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -27,6 +28,8 @@ final class ReportCommand extends ModelCommand {
       description =
           "Labelled rows to check on. Default: the training rows, if the model holds them.")
   @Nullable String input;
+
+  @Mixin InputOptions reading = new InputOptions();
 
   @Option(
       names = "--time",
@@ -48,13 +51,13 @@ final class ReportCommand extends ModelCommand {
         throw new IllegalArgumentException(
             "Give --group or --input, not both: an input is checked on all groups");
       }
-      Table table = Table.open(spark, input);
+      Table table = pipeline.open(spark, input, reading);
       List<String> also = new ArrayList<>(pipeline.labels(table));
       if (Columns.matches(table.header(), pipeline.param("weightCol")).size() == 1
           && !pipeline.param("weightCol").isEmpty()) {
         also.add(pipeline.param("weightCol"));
       }
-      report = report.withRows(pipeline.prepare(pipeline.read(table, also, false)));
+      report = report.withRows(pipeline.prepare(pipeline.read(table, reading, also, false)));
     }
     (time == null ? report : report.withTime(time)).save(output);
     return Map.of("output", output);

@@ -31,9 +31,9 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
     if (asCsv) {
       List<String> cells = new ArrayList<>();
       Dataset<Row> flat = spread(numbered, outputs, cells);
-      destination.write(path -> writeCsv(table, flat, cells, path));
+      destination.write(path -> writeCsv(flat, cells, path));
     } else {
-      destination.write(path -> writeParquet(table, numbered, List.copyOf(outputs.keySet()), path));
+      destination.write(path -> writeParquet(numbered, List.copyOf(outputs.keySet()), path));
     }
   }
 
@@ -70,20 +70,20 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
     return byPosition(rows.select(columns.toArray(Column[]::new)));
   }
 
-  private static void writeCsv(Table table, Dataset<Row> rows, List<String> added, Path path)
-      throws IOException {
+  private void writeCsv(Dataset<Row> rows, List<String> added, Path path) throws IOException {
     int width = table.header().size();
     List<String> header = new ArrayList<>();
     List<Column> cells = new ArrayList<>();
     for (int index = 0; index < width; index++) {
       // What was CSV stays as it was; what was typed text must not become a formula.
-      String name = table.header().get(index);
-      header.add(table.isText() ? name : CsvOutput.asText(name));
+      String title = table.titles().get(index);
+      int source = source(index);
+      header.add(table.isCsv() ? title : CsvOutput.asText(title));
       cells.add(
-          table.isText()
-              ? column(width + index)
-              : CsvOutput.asCells(column(index), rows.schema().apply(index).dataType())
-                  .as("c" + index));
+          table.isCsv()
+              ? column(source)
+              : CsvOutput.asCells(column(source), rows.schema().apply(source).dataType())
+                  .as("c" + source));
     }
     added.forEach(name -> header.add(CsvOutput.asText(name)));
     cells.addAll(last(rows, added.size()));
@@ -94,14 +94,18 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
         rows.sparkSession().sparkContext().hadoopConfiguration());
   }
 
-  private static void writeParquet(Table table, Dataset<Row> rows, List<String> added, Path path) {
+  private void writeParquet(Dataset<Row> rows, List<String> added, Path path) {
     List<String> names = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (int index = 0; index < table.header().size(); index++) {
       String name = table.header().get(index);
       names.add(
-          name.isEmpty() ? "_c" + index : Columns.resolve(table.header(), name, "Parquet output"));
-      columns.add(column(table.isText() ? table.header().size() + index : index));
+          name.isEmpty()
+              ? "_c" + index
+              : table.isText()
+                  ? Columns.resolve(table.header(), name, "Parquet output")
+                  : table.titles().get(index));
+      columns.add(column(source(index)));
     }
     if (table.isText()) {
       columns = new ArrayList<>(TextTypes.of(rows.select(columns.toArray(Column[]::new))));
@@ -112,6 +116,12 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
         .toDF(names.toArray(String[]::new))
         .write()
         .parquet(path.toString());
+  }
+
+  /** Where one of the table's columns is as the file had it. */
+  private int source(int index) {
+    int kept = List.of(scored.columns()).indexOf(Table.source(index));
+    return kept < 0 ? index : kept;
   }
 
   private static List<Column> last(Dataset<Row> rows, int count) {

@@ -3,10 +3,12 @@ package mercer.cli;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mercer.cli.CellReader.Kind;
 import mercer.frame.Columns;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.InputParams;
@@ -28,7 +30,11 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructField;
 
 /** The stages of a saved pipeline that ends in a Mercer model, which is {@code model}. */
-record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, String> settings) {
+record SavedPipeline(
+    List<Transformer> stages,
+    MercerModel model,
+    Map<String, String> settings,
+    Conventions conventions) {
   /** Loads a pipeline, or a model saved on its own, and applies {@code --set}. */
   static SavedPipeline load(SparkSession spark, String location, Map<String, String> settings)
       throws IOException {
@@ -57,49 +63,69 @@ record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, St
       model.clear(model.getParam("featuresCol")).clear(model.getParam("featuresCols"));
     }
     Settings.apply(settings, model);
-    return new SavedPipeline(stages, model, settings);
+    return new SavedPipeline(stages, model, settings, Conventions.load(folder, hadoop));
   }
 
-  /** The table's rows, with numbers in the columns that the stages read and in {@code also}. */
-  Dataset<Row> read(Table table, List<String> also, boolean forOutput) {
-    List<String> wanted = new ArrayList<>(also);
-    String[] several = ((InputParams<?>) model).getFeaturesCols();
-    wanted.addAll(several.length > 0 ? List.of(several) : List.of(param("featuresCol")));
-    wanted.addAll(List.of(param("priorMeanCol"), param("noiseCol")));
+  /** A table whose header is known by the columns that the stages read. */
+  Table open(SparkSession spark, String location, InputOptions options) throws IOException {
+    return options.open(spark, location, List.copyOf(kinds().keySet()));
+  }
+
+  /** The table's rows, read as at the fit, with numbers in the columns {@code also}. */
+  Dataset<Row> read(Table table, InputOptions options, List<String> also, boolean forOutput)
+      throws IOException {
     if (!settings.getOrDefault("noiseCol", "").isEmpty()) {
       table.column(param("noiseCol"), "--set noiseCol");
     }
-    for (Transformer stage : stages) {
-      if (stage instanceof VectorAssembler assembler) {
-        wanted.addAll(List.of(assembler.getInputCols()));
-      }
-    }
     if (stages.size() == 1) {
-      Stream.of(several).forEach(name -> table.column(name, "--input"));
+      featureColumns().forEach(name -> table.column(name, "--input"));
     }
-    // A text input is a column of its own, so with no vector before it the two have one index.
-    List<String> types = model.inputTypes();
-    List<String> names = several.length == types.size() ? List.of(several) : model.inputs();
-    List<String> textual =
-        Stream.concat(
-                IntStream.range(0, types.size())
-                    .filter(i -> types.get(i).equals("text"))
-                    .mapToObj(names::get),
-                Stream.of(param("groupCol")))
-            .toList();
-    wanted.removeAll(textual);
-    return table.read(
-        inHeader(table, wanted),
-        inHeader(table, textual),
-        !param("handleInvalid").equals("error"),
-        forOutput);
+    Map<String, Kind> wanted = kinds();
+    also.forEach(name -> wanted.putIfAbsent(name, Kind.NUMBER));
+    Map<String, Kind> present = new LinkedHashMap<>();
+    wanted.forEach(
+        (name, kind) ->
+            Columns.matches(table.header(), name).forEach(column -> present.put(column, kind)));
+    // A key that has a type keeps it.
+    present
+        .keySet()
+        .removeIf(name -> name.equalsIgnoreCase(param("groupCol")) && !table.holdsText(name));
+    Survey survey = new Survey(table, present.keySet(), options, conventions);
+    survey.warnOfRespellings();
+    return table.read(survey.readers(present), !param("handleInvalid").equals("error"), forOutput);
   }
 
-  private static List<String> inHeader(Table table, List<String> names) {
-    return names.stream()
-        .filter(name -> !name.isEmpty())
-        .flatMap(name -> Columns.matches(table.header(), name).stream())
-        .toList();
+  private List<String> featureColumns() {
+    return List.of(((InputParams<?>) model).getFeaturesCols());
+  }
+
+  /** The columns that the stages read, each with what it must hold. */
+  private Map<String, Kind> kinds() {
+    List<String> several = featureColumns();
+    List<String> numeric =
+        new ArrayList<>(several.isEmpty() ? List.of(param("featuresCol")) : several);
+    numeric.addAll(List.of(param("priorMeanCol"), param("noiseCol")));
+    for (Transformer stage : stages) {
+      if (stage instanceof VectorAssembler assembler) {
+        numeric.addAll(List.of(assembler.getInputCols()));
+      }
+    }
+    Map<String, Kind> kinds = new LinkedHashMap<>();
+    for (String name : numeric) {
+      boolean hours = conventions.patterns(name).stream().anyMatch(DatePattern::isTimeOfDay);
+      kinds.put(name, hours ? Kind.TIME_OF_DAY : Kind.NUMBER);
+    }
+    // Text or a date is a column of its own, so with no vector before it the two have one index.
+    List<String> types = model.inputTypes();
+    List<String> names = several.size() == types.size() ? several : model.inputs();
+    for (int input = 0; input < types.size(); input++) {
+      if (List.of("text", "time").contains(types.get(input))) {
+        kinds.put(names.get(input), types.get(input).equals("text") ? Kind.TEXT : Kind.DATE);
+      }
+    }
+    kinds.put(param("groupCol"), Kind.TEXT);
+    kinds.remove("");
+    return kinds;
   }
 
   /** The text of one of the model's params; empty if it has no such param. */
@@ -120,7 +146,7 @@ record SavedPipeline(List<Transformer> stages, MercerModel model, Map<String, St
   SavedPipeline endingIn(GaussianProcessModel other) {
     List<Transformer> changed = new ArrayList<>(stages);
     changed.set(stages.size() - 1, other);
-    return new SavedPipeline(changed, other, settings);
+    return new SavedPipeline(changed, other, settings, conventions);
   }
 
   /** Rows that the model scored, with a column for each input in place of one of vectors. */

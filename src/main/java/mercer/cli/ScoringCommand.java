@@ -2,6 +2,7 @@ package mercer.cli;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that applies a saved model to a table. */
@@ -13,8 +14,10 @@ abstract class ScoringCommand extends SparkCommand {
       names = "--input",
       required = true,
       paramLabel = "FILE",
-      description = "CSV with a header, or Parquet. Columns are matched by name.")
+      description = "CSV with a header, JSON Lines or Parquet. Columns are matched by name.")
   String input = "";
+
+  @Mixin InputOptions reading = new InputOptions();
 
   @Option(
       names = "--set",

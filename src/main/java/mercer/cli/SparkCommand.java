@@ -111,6 +111,8 @@ abstract class SparkCommand implements Callable<Integer> {
     // Columns such as T and t are different inputs. Mercer itself forgives case where it is clear.
     return conf.setIfMissing("spark.sql.caseSensitive", "true")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
+        // Times are written as they are read.
+        .set("spark.sql.session.timeZone", "UTC")
         // An output keeps the order of its input.
         .set("spark.mercer.shuffleQueries", "false");
   }

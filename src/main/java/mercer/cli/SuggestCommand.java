@@ -65,6 +65,8 @@ final class SuggestCommand extends ModelCommand {
       description = "Runs that have started but not finished.")
   @Nullable String pending;
 
+  @Mixin InputOptions reading = new InputOptions();
+
   @Option(names = "--seed", paramLabel = "N", description = "The seed of the search.")
   long seed;
 
@@ -92,11 +94,12 @@ final class SuggestCommand extends ModelCommand {
               chosen,
               process.outputCols());
     } else {
-      Table table = Table.open(spark, input);
+      Table table = pipeline.open(spark, input, reading);
       result =
           new ResultTable(
               table,
-              suggester.among(pipeline.prepare(pipeline.read(table, List.of(), true)), runs),
+              suggester.among(
+                  pipeline.prepare(pipeline.read(table, reading, List.of(), true)), runs),
               process.outputCols());
     }
     result.write(destination, output.isCsv());
@@ -122,7 +125,9 @@ final class SuggestCommand extends ModelCommand {
     if (pending != null) {
       suggester =
           suggester.withPending(
-              pipeline.prepare(pipeline.read(Table.open(spark, pending), List.of(), false)));
+              pipeline.prepare(
+                  pipeline.read(
+                      pipeline.open(spark, pending, reading), reading, List.of(), false)));
     }
     return maximize ? suggester.maximize() : suggester;
   }

@@ -6,9 +6,9 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import mercer.frame.Columns;
 import mercer.store.Staging;
@@ -19,42 +19,72 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** A user's input: a CSV or Parquet file, or a folder of such parts. */
+/** A user's input: a CSV, JSON Lines or Parquet file, or a folder of such parts. */
 interface Table {
   /** What Spark's readers take for a pattern, unless it is escaped. */
   Pattern GLOB = Pattern.compile("[\\[\\]{}*?]");
 
-  /** The column names, as the file has them. */
+  /** The names of JSON files, which may be compressed. */
+  Pattern JSON = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)(\\.(gz|bz2|deflate))?");
+
+  /** The names that columns are matched by. */
   List<String> header();
+
+  /** The same, exactly as the file has them. */
+  List<String> titles();
+
+  /** What separates the cells; empty unless the table is CSV. */
+  String delimiter();
+
+  /** Whether all cells are text, without types. */
+  boolean isText();
+
+  /** Whether the cells of one column are text. */
+  boolean holdsText(String column);
+
+  /** Offers the cells of columns that hold text, row by row, while more are wanted. */
+  void scan(List<String> columns, Predicate<List<String>> wantsMore) throws IOException;
 
   /**
    * The rows, under the header's names.
    *
-   * @param numeric the columns that must be numbers
-   * @param textual the columns that are read as words
-   * @param missingAllowed whether one of their cells may be empty
-   * @param forOutput whether the rows must be in order and, in a text table, be followed by the
-   *     source text of each column
+   * @param readers one for each column that is used
+   * @param missingAllowed whether one of their cells may be missing
+   * @param forOutput whether the rows must be in order, and have a {@link #source} column for each
+   *     one that reading may change
    */
-  Dataset<Row> read(
-      Collection<String> numeric,
-      Collection<String> textual,
-      boolean missingAllowed,
-      boolean forOutput);
+  Dataset<Row> read(List<CellReader> readers, boolean missingAllowed, boolean forOutput);
 
-  /** Those of these columns that hold words, and not numbers. */
-  List<String> textual(List<String> columns) throws IOException;
+  /** The name under which a column is kept as the file has it. */
+  static String source(int index) {
+    return "_mercer_source_" + index;
+  }
+
+  default boolean isCsv() {
+    return !delimiter().isEmpty();
+  }
+
+  /** Whether the format itself fixes the decimal mark, as JSON does. */
+  default boolean hasDecimalPoints() {
+    return isText() && !isCsv();
+  }
 
   /** The header's spelling of a column that {@code option} asks for. */
   default String column(String name, String option) {
-    return Columns.resolve(
-        header(), name, isText() ? option + " (a CSV file must start with its header)" : option);
+    try {
+      return Columns.resolve(header(), Names.of(name), option);
+    } catch (IllegalArgumentException e) {
+      if (!isCsv()) {
+        throw e;
+      }
+      throw new IllegalArgumentException(
+          e.getMessage() + " (if the header was misread, give --header-line or --delimiter)", e);
+    }
   }
 
-  /** Whether the cells are text, which {@link #read} can give as it stands. */
-  boolean isText();
-
-  static Table open(SparkSession spark, String location) throws IOException {
+  /** Opens a table. The header of a CSV file is known by the names {@code expected}. */
+  static Table open(SparkSession spark, String location, Dialect dialect, List<String> expected)
+      throws IOException {
     Path path = new Path(location);
     FileSystem files = Staging.plainFileSystem(path, spark.sparkContext().hadoopConfiguration());
     if (!files.exists(path)) {
@@ -73,9 +103,12 @@ interface Table {
       throw new IOException(
           "--input " + location + " is a workbook or a zip archive; save it as CSV");
     }
-    return magic.equals("PAR1")
-        ? new ParquetTable(spark.read().parquet(GLOB.matcher(location).replaceAll("\\\\$0")))
-        : new CsvTable(spark, parts);
+    if (magic.equals("PAR1")) {
+      return new ParquetTable(spark.read().parquet(GLOB.matcher(location).replaceAll("\\\\$0")));
+    }
+    return JSON.matcher(parts.get(0).getName()).matches()
+        ? TextTable.json(spark, parts, dialect)
+        : TextTable.csv(spark, parts, dialect, expected);
   }
 
   private static void collect(FileSystem files, FileStatus entry, List<Path> parts)

@@ -9,17 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import mercer.testing.Frames;
 import mercer.testing.Subprocess;
@@ -29,12 +24,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class CommandLineTest {
   private static final String RUNS =
@@ -50,39 +43,16 @@ class CommandLineTest {
           .collect(Collectors.joining("", "flow.rate,load,y\n", ""));
 
   @TempDir static Path folder;
+  private static Terminal terminal;
   private static JsonNode fitted;
   private static JsonNode evaluated;
 
   @BeforeAll
   static void fit() throws IOException {
-    Frames.spark();
-    write("runs.csv", RUNS);
-    fitted = json("fit --input @runs.csv --label y --model @model");
-    evaluated = json("evaluate --model @model --input @runs.csv");
-  }
-
-  private static void write(String name, String text) throws IOException {
-    Files.writeString(folder.resolve(name), text);
-  }
-
-  /** Splits at spaces, and puts the temporary folder in place of each @. */
-  private static String[] arguments(String command) {
-    return Arrays.stream(command.split(" ", -1))
-        .map(word -> word.replace("@", folder + "/"))
-        .toArray(String[]::new);
-  }
-
-  private static Subprocess run(String command) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status = Main.run(new PrintWriter(out), new PrintWriter(err), arguments(command));
-    return new Subprocess(status, out.toString(), err.toString());
-  }
-
-  private static JsonNode json(String command) throws IOException {
-    Subprocess result = run(command + " --json");
-    assertThat(result.status()).as(result.err()).isZero();
-    return new ObjectMapper().readTree(result.out());
+    terminal = new Terminal(folder);
+    terminal.write("runs.csv", RUNS);
+    fitted = terminal.json("fit --input @runs.csv --label y --model @model");
+    evaluated = terminal.json("evaluate --model @model --input @runs.csv");
   }
 
   @Test
@@ -96,7 +66,8 @@ class CommandLineTest {
             "logMarginalLikelihood",
             "solver",
             "jitter",
-            "seconds");
+            "seconds",
+            "columns");
     assertThat(fitted.get("rows").asInt()).isEqualTo(30);
     Dataset<Row> query = Frames.spark().sql("select 1 as load, 1.3 as `flow.rate`");
     assertThat(
@@ -106,12 +77,14 @@ class CommandLineTest {
 
   @Test
   void groupsAndApproximationsFitAndPredictInOrder() throws IOException {
-    JsonNode groups = json("fit --input @runs.csv --label y --model @groups --set groupCol=load");
+    JsonNode groups =
+        terminal.json("fit --input @runs.csv --label y --model @groups --set groupCol=load");
     assertThat(groups.get("groups").asInt()).isEqualTo(4);
-    write("keys.csv", "load,flow.rate\n3,1.3\n7,1.3\n0,1.3\n");
-    assertThat(run("predict --model @groups --input @keys.csv --output @keyed.csv").err())
+    terminal.write("keys.csv", "load,flow.rate\n3,1.3\n7,1.3\n0,1.3\n");
+    assertThat(terminal.run("predict --model @groups --input @keys.csv --output @keyed.csv").err())
         .contains("the key '7', which the fit did not see");
-    json("predict --model @groups --input @keys.csv --output @keyed.csv --set handleInvalid=keep");
+    terminal.json(
+        "predict --model @groups --input @keys.csv --output @keyed.csv --set handleInvalid=keep");
     List<String> lines = Files.readAllLines(folder.resolve("keyed.csv"));
     assertThat(Double.parseDouble(lines.get(1).split(",", -1)[2]))
         .isCloseTo(Math.sin(2.6) + 3, within(0.15));
@@ -120,16 +93,16 @@ class CommandLineTest {
         .isCloseTo(Math.sin(2.6), within(0.15));
 
     JsonNode sparse =
-        json(
+        terminal.json(
             "fit --input @runs.csv --label y --model @sparse --set solver=inducing --set numInducingPoints=20");
     assertThat(sparse.get("approximation").get("size").asInt()).isEqualTo(20);
-    assertThat(json("evaluate --model @sparse --input @runs.csv").get("rmse").asDouble())
+    assertThat(terminal.json("evaluate --model @sparse --input @runs.csv").get("rmse").asDouble())
         .isLessThan(0.1);
   }
 
   @Test
   void wordsAreCategoriesOrTextAtFitAndPredictAlike() throws IOException {
-    write(
+    terminal.write(
         "words.csv",
         IntStream.range(0, 64)
             .mapToObj(
@@ -142,13 +115,15 @@ class CommandLineTest {
                         + (Integer.bitCount(i / 2) + i % 2 * 10)
                         + "\n")
             .collect(Collectors.joining("", "metal,code,y\n", "")));
-    assertThat(json("fit --input @words.csv --label y --model @words").get("kernel").asText())
+    assertThat(
+            terminal.json("fit --input @words.csv --label y --model @words").get("kernel").asText())
         .contains("over=ngram", "on=[code]", "categorical");
-    write("more-words.csv", "code,metal,y\nC101x,brass,12\n");
-    assertThat(json("evaluate --model @words --input @more-words.csv").get("rmse").asDouble())
+    terminal.write("more-words.csv", "code,metal,y\nC101x,brass,12\n");
+    assertThat(
+            terminal.json("evaluate --model @words --input @more-words.csv").get("rmse").asDouble())
         .isLessThan(0.05);
-    write("no-word.csv", "code,metal\nC101,\n");
-    assertThat(run("predict --model @words --input @no-word.csv --output @none.csv").err())
+    terminal.write("no-word.csv", "code,metal\nC101,\n");
+    assertThat(terminal.run("predict --model @words --input @no-word.csv --output @none.csv").err())
         .contains("line 2: column 'metal' has an empty cell");
   }
 
@@ -161,14 +136,16 @@ class CommandLineTest {
   })
   void everyRegressorFitsPredictsAndEvaluates(String method, String outputs) throws IOException {
     assertThat(
-            json("fit --input @runs.csv --label y --model @other --overwrite --method " + method)
+            terminal
+                .json(
+                    "fit --input @runs.csv --label y --model @other --overwrite --method " + method)
                 .get("rows")
                 .asInt())
         .isEqualTo(30);
-    JsonNode scores = json("evaluate --model @other --input @runs.csv");
+    JsonNode scores = terminal.json("evaluate --model @other --input @runs.csv");
     assertThat(scores.get("rmse").asDouble()).isLessThan(0.2);
     assertThat(scores.has("nll")).isEqualTo(outputs.contains("variance"));
-    json("predict --model @other --input @runs.csv --output @other.csv --overwrite");
+    terminal.json("predict --model @other --input @runs.csv --output @other.csv --overwrite");
     assertThat(Files.readAllLines(folder.resolve("other.csv")))
         .hasSize(31)
         .first()
@@ -177,9 +154,9 @@ class CommandLineTest {
 
   @Test
   void theClassifierReportsItsAccuracyAndLogLoss() throws IOException {
-    write("classes.csv", "x,y\n1,false\n2,false\n3,false\n7,true\n8,true\n9,true\n");
-    json("fit --input @classes.csv --label y --model @classes --method gp-classifier");
-    json("predict --model @classes --input @classes.csv --output @classes-out.csv");
+    terminal.write("classes.csv", "x,y\n1,false\n2,false\n3,false\n7,true\n8,true\n9,true\n");
+    terminal.json("fit --input @classes.csv --label y --model @classes --method gp-classifier");
+    terminal.json("predict --model @classes --input @classes.csv --output @classes-out.csv");
     List<String> lines = Files.readAllLines(folder.resolve("classes-out.csv"));
     assertThat(lines.get(0))
         .isEqualTo("x,y,rawPrediction_0,rawPrediction_1,probability_0,probability_1,prediction");
@@ -192,7 +169,7 @@ class CommandLineTest {
                             Double.parseDouble(line.split(",", -1)[line.contains("true") ? 5 : 4])))
                 .sum()
             / 6;
-    JsonNode scores = json("evaluate --model @classes --input @classes.csv");
+    JsonNode scores = terminal.json("evaluate --model @classes --input @classes.csv");
     assertThat(scores.get("accuracy").asDouble()).isEqualTo(1);
     assertThat(scores.get("logLoss").asDouble()).isCloseTo(loss, within(1e-9));
   }
@@ -200,11 +177,11 @@ class CommandLineTest {
   /** The expected scores are SciPy's, for the N(0.5, 1.5) that this model predicts. */
   @Test
   void evaluateGivesTheScoresOfAKnownDistribution() throws IOException {
-    write("one.csv", "x,y\n0,1\n");
-    write("two.csv", "x,y\n0,1.5\n0,-2.5\n");
-    json(
+    terminal.write("one.csv", "x,y\n0,1\n");
+    terminal.write("two.csv", "x,y\n0,1.5\n0,-2.5\n");
+    terminal.json(
         "fit --input @one.csv --label y --model @one --set kernel=rbf() --set mean=zero --set noiseVariance=1 --set maxIter=0");
-    JsonNode scores = json("evaluate --model @one --input @two.csv");
+    JsonNode scores = terminal.json("evaluate --model @one --input @two.csv");
     Map.of(
             "rows",
             2.0,
@@ -231,8 +208,8 @@ class CommandLineTest {
             "007,1.0,\"a, \"\"b\"\"\",1.30, x ,",
             "-3,2,,1e-1,=1+1,",
             "9,,#,2,é,");
-    write("queries.csv", String.join("\n", lines));
-    json(
+    terminal.write("queries.csv", String.join("\n", lines));
+    terminal.json(
         "predict --model @model --input @queries.csv --output @scored.csv --set handleInvalid=keep");
     List<String> scored = Files.readAllLines(folder.resolve("scored.csv"));
     assertThat(scored).hasSize(4);
@@ -248,10 +225,10 @@ class CommandLineTest {
 
   @Test
   void parquetOutputHasNumbersOnlyWhereNothingIsLost() throws IOException {
-    write(
+    terminal.write(
         "typed.csv",
         "load,flow.rate,count,size,code,serial\n1,1,3,1.5,007,12345678901234567890\n1,2,,2,8,1\n");
-    json("predict --model @model --input @typed.csv --output @typed.parquet");
+    terminal.json("predict --model @model --input @typed.csv --output @typed.parquet");
     Dataset<Row> typed =
         Frames.spark().read().parquet(folder + "/typed.parquet").drop("prediction", "variance");
     assertThat(typed.collectAsList())
@@ -262,10 +239,13 @@ class CommandLineTest {
 
   @Test
   void parquetGoesInAndOutInOrder() throws IOException {
-    json("predict --model @model --input @runs.csv --output @scored.parquet");
-    assertThat(json("evaluate --model @model --input @scored.parquet")).isEqualTo(evaluated);
+    terminal.json("predict --model @model --input @runs.csv --output @scored.parquet");
+    assertThat(terminal.json("evaluate --model @model --input @scored.parquet"))
+        .isEqualTo(evaluated);
     assertThat(
-            json("fit --input @scored.parquet --label y --exclude prediction,variance --model @again")
+            terminal
+                .json(
+                    "fit --input @scored.parquet --label y --exclude prediction,variance --model @again")
                 .get("kernel"))
         .isEqualTo(fitted.get("kernel"));
 
@@ -276,7 +256,7 @@ class CommandLineTest {
             "id", "1 as load", "2 as `flow.rate`", "repeat(uuid(), id) as pad", "'=cmd' as `@note`")
         .write()
         .parquet(folder + "/parts");
-    json("predict --model @model --input @parts --output @parts.csv");
+    terminal.json("predict --model @model --input @parts --output @parts.csv");
     List<String> lines = Files.readAllLines(folder.resolve("parts.csv"));
     assertThat(lines.get(0)).contains(",'@note,");
     assertThat(lines.subList(1, 61))
@@ -285,43 +265,22 @@ class CommandLineTest {
         .isSorted();
   }
 
-  static Stream<Named<UnaryOperator<String>>> asSaved() {
-    return Stream.of(
-        Named.of("byte-order mark and CRLF", text -> "\uFEFF" + text.replace("\n", "\r\n")),
-        Named.of("carriage returns", text -> text.replace('\n', '\r')),
-        Named.of(
-            "quotes and semicolons",
-            text -> text.replaceAll("[^,\n]+", "\"$0\"").replace(',', ';').strip()),
-        Named.of("semicolons", text -> text.replace(',', ';')),
-        Named.of("tabs", text -> text.replace(',', '\t')),
-        Named.of("spaces", text -> text.replace(",", " , ")),
-        Named.of("quotes", text -> text.replaceAll("[^,\n]+", "\"$0\"")),
-        Named.of("empty rows and columns", text -> "\n" + text.replace("\n", ",,\n,,,,\n")));
-  }
-
-  @ParameterizedTest
-  @MethodSource("asSaved")
-  void aFileAsPeopleSaveItGivesTheCleanResult(UnaryOperator<String> save) throws IOException {
-    write("saved.csv", save.apply(RUNS));
-    assertThat(json("evaluate --model @model --input @saved.csv")).isEqualTo(evaluated);
-  }
-
   @Test
   void aCompressedFileWithAnUnnamedIndexFitsLikeTheCleanOne() throws IOException {
     try (OutputStream out =
         new GZIPOutputStream(Files.newOutputStream(folder.resolve("runs.csv.gz")))) {
       out.write(("," + RUNS.strip().replace("\n", "\n17,")).getBytes(UTF_8));
     }
-    assertThat(json("fit --input @runs.csv.gz --label y --model @zipped").get("kernel"))
+    assertThat(terminal.json("fit --input @runs.csv.gz --label y --model @zipped").get("kernel"))
         .isEqualTo(fitted.get("kernel"));
   }
 
   @Test
   void predictKeepsTheRowsThatTheFitSkipped() throws IOException {
-    write("cases.csv", "T,t,y,features\n1,5,1,a\n,6,2,b\n3,7,3,c\n");
-    json(
+    terminal.write("cases.csv", "T,t,y,features\n1,5,1,a\n,6,2,b\n3,7,3,c\n");
+    terminal.json(
         "fit --input @cases.csv --label y --exclude features --model @at-09:40 --set handleInvalid=skip");
-    json("predict --model @at-09:40 --input @cases.csv --output @cases-09:40.csv");
+    terminal.json("predict --model @at-09:40 --input @cases.csv --output @cases-09:40.csv");
     assertThat(Files.readAllLines(folder.resolve("cases-09:40.csv")))
         .hasSize(4)
         .contains(",6,2,b,,");
@@ -329,19 +288,19 @@ class CommandLineTest {
 
   @Test
   void bracketsInAPathAreNoPattern() throws IOException {
-    json("predict --model @model --input @runs.csv --output @p[1]");
-    assertThat(json("evaluate --model @model --input @p[1]")).isEqualTo(evaluated);
+    terminal.json("predict --model @model --input @runs.csv --output @p[1]");
+    assertThat(terminal.json("evaluate --model @model --input @p[1]")).isEqualTo(evaluated);
   }
 
   @AfterAll
   static void restoreTheSession() {
-    Frames.spark().conf().unset("spark.sql.caseSensitive");
+    Terminal.restoreTheSession();
   }
 
   @Test
   void columnsWithARoleAreNoFeatures() throws IOException {
     JsonNode weighted =
-        json(
+        terminal.json(
             "fit --input @runs.csv --label y --model @weighted --set weightCol=load --set kernel=rbf()");
     assertThat(weighted.get("kernel").asText()).doesNotContain("[");
     assertThat(weighted.get("rows").asInt()).isEqualTo(22);
@@ -367,7 +326,6 @@ class CommandLineTest {
           fit --input @word.csv --label y --model @new                      | line 3: column 'load' has 'high'
           fit --input @gap.csv --label y --model @new                       | line 3: column 'load' has an empty cell
           fit --input @short.csv --label y --model @new                     | line 3: it has 2 cells
-          fit --input @comma.csv --label y --model @new                     | decimal point
           fit --input @latin.csv --label y --model @new                     | not UTF-8
           fit --input @total.csv --label y --exclude run --model @new       | line 4: the last row is a total
           fit --input @open.csv --label y --exclude note --model @new       | line 3: a quote opens
@@ -386,20 +344,19 @@ class CommandLineTest {
           evaluate --model @model --input @gap.csv                          | handleInvalid=skip
           """)
   void aMistakeGivesOneLineAndWritesNothing(String command, String message) throws IOException {
-    write("word.csv", "flow.rate,load,y\n1,2,3\n1,high,3\n");
-    write("gap.csv", "flow.rate,load,y\n1,2,3\n1,,3");
-    write("short.csv", "flow.rate,load,y\r\n1,2,3\r\n1,3\r\n");
-    write("comma.csv", "flow.rate;load;y\n1,5;2;3\n");
-    write("total.csv", "run,load,y\na,2,3\nb,1,3\nTotal,3,6\n\n");
-    write("open.csv", "x,y,note\n1,1,a\n2,4,\"big\n3,9,c\n4,16,d\n");
-    write("stray.csv", "x,note,y\n1,a,1\n2,\"b,4\n3,c,9\n4,\"d,16\n5,e,25\n");
+    terminal.write("word.csv", "flow.rate,load,y\n1,2,3\n1,high,3\n");
+    terminal.write("gap.csv", "flow.rate,load,y\n1,2,3\n1,,3");
+    terminal.write("short.csv", "flow.rate,load,y\r\n1,2,3\r\n1,3\r\n");
+    terminal.write("total.csv", "run,load,y\na,2,3\nb,1,3\nTotal,3,6\n\n");
+    terminal.write("open.csv", "x,y,note\n1,1,a\n2,4,\"big\n3,9,c\n4,16,d\n");
+    terminal.write("stray.csv", "x,note,y\n1,a,1\n2,\"b,4\n3,c,9\n4,\"d,16\n5,e,25\n");
     Files.createDirectories(folder.resolve("project/metadata"));
-    write("header.csv", "x,y\n");
+    terminal.write("header.csv", "x,y\n");
     Files.writeString(
         folder.resolve("latin.csv"), "flow.rate,load,y,température\n1,2,3,4\n", ISO_8859_1);
     String[] before = folder.toFile().list();
 
-    Subprocess result = run(command);
+    Subprocess result = terminal.run(command);
     assertThat(result.status()).isNotZero();
     assertThat(result.out()).isEmpty();
     assertThat(result.err())
@@ -424,7 +381,7 @@ class CommandLineTest {
             options,
             Map.of(),
             Main.class,
-            arguments("evaluate --model @model --input @runs.csv --json"));
+            terminal.arguments("evaluate --model @model --input @runs.csv --json"));
     assertThat(result.err()).isEmpty();
     assertThat(new ObjectMapper().readTree(result.out())).isEqualTo(evaluated);
   }
