@@ -1,6 +1,9 @@
 package mercer.cli;
 
 import java.io.Serializable;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
@@ -12,11 +15,19 @@ import org.jspecify.annotations.Nullable;
  * Turns the text of one column's cells into values.
  *
  * @param pattern that of its dates or times of day; of no account for the other kinds
+ * @param categories those that the fit saw
  */
-record CellReader(String column, Kind kind, DatePattern pattern, Notation notation, Markers markers)
+record CellReader(
+    String column,
+    Kind kind,
+    DatePattern pattern,
+    Notation notation,
+    Markers markers,
+    List<String> categories)
     implements Serializable {
   private static final double MICROS_PER_HOUR = 3.6e9;
   private static final int SHOWN_CHARACTERS = 40;
+  private static final Pattern WHOLE = Pattern.compile("(-?\\d+)\\.0");
 
   enum Kind {
     NUMBER,
@@ -37,7 +48,7 @@ record CellReader(String column, Kind kind, DatePattern pattern, Notation notati
       return null;
     }
     return switch (kind) {
-      case TEXT -> cell;
+      case TEXT -> category(cell);
       case NUMBER -> number(cell);
       case DATE -> micros(cell);
       case TIME_OF_DAY -> hours(cell);
@@ -64,6 +75,14 @@ record CellReader(String column, Kind kind, DatePattern pattern, Notation notati
       case DATE -> "date, " + pattern.text();
       case TIME_OF_DAY -> "time of day in hours, " + pattern.text();
     };
+  }
+
+  /** A code that went through a column of numbers, and came back as 2.0, is still 2. */
+  private String category(String cell) {
+    Matcher whole = WHOLE.matcher(cell);
+    return whole.matches() && !categories.contains(cell) && categories.contains(whole.group(1))
+        ? whole.group(1)
+        : cell;
   }
 
   private @Nullable Double number(String cell) {

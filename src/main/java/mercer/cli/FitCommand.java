@@ -113,6 +113,9 @@ final class FitCommand extends SparkCommand {
     Estimator<?> estimator = estimator();
     TrainingTable training = training(spark, estimator);
     Dataset<Row> rows = training.rows(!Settings.column(estimator, "handleInvalid").equals("error"));
+    training
+        .empty()
+        .forEach(name -> reading.warn("column '" + name + "' has no value, and is left out"));
     Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))
         .forEach(reading::warn);
     libraries.join();

@@ -27,6 +27,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 
 /** The stages of a saved pipeline that ends in a Mercer model, which is {@code model}. */
@@ -93,6 +94,15 @@ record SavedPipeline(
     Survey survey = new Survey(table, present.keySet(), options, conventions);
     survey.warnOfRespellings();
     return table.read(survey.readers(present), !param("handleInvalid").equals("error"), forOutput);
+  }
+
+  /** Those of the rows of {@link #read} that have all their inputs. */
+  Dataset<Row> complete(Dataset<Row> rows) {
+    return rows.where(
+        kinds().keySet().stream()
+            .flatMap(name -> Columns.matches(List.of(rows.columns()), name).stream())
+            .map(name -> Columns.named(name).isNotNull())
+            .reduce(functions.lit(true), Column::and));
   }
 
   private List<String> featureColumns() {

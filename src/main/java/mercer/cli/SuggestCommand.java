@@ -97,10 +97,7 @@ final class SuggestCommand extends ModelCommand {
       Table table = pipeline.open(spark, input, reading);
       result =
           new ResultTable(
-              table,
-              suggester.among(
-                  pipeline.prepare(pipeline.read(table, reading, List.of(), true)), runs),
-              process.outputCols());
+              table, suggester.among(runs(pipeline, table, true), runs), process.outputCols());
     }
     result.write(destination, output.isCsv());
     return Map.of("output", output.location);
@@ -124,12 +121,15 @@ final class SuggestCommand extends ModelCommand {
     }
     if (pending != null) {
       suggester =
-          suggester.withPending(
-              pipeline.prepare(
-                  pipeline.read(
-                      pipeline.open(spark, pending, reading), reading, List.of(), false)));
+          suggester.withPending(runs(pipeline, pipeline.open(spark, pending, reading), false));
     }
     return maximize ? suggester.maximize() : suggester;
+  }
+
+  /** A row that lacks an input, if that is allowed, is no run. */
+  private Dataset<Row> runs(SavedPipeline pipeline, Table table, boolean forOutput)
+      throws IOException {
+    return pipeline.prepare(pipeline.complete(pipeline.read(table, reading, List.of(), forOutput)));
   }
 
   private static double end(String[] ends, int index, double open) {

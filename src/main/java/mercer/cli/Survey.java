@@ -111,7 +111,9 @@ final class Survey {
     List<CellReader> readers = new ArrayList<>();
     kinds.forEach(
         (name, kind) ->
-            readers.add(new CellReader(name, kind, pattern(name, kind), notation, markers)));
+            readers.add(
+                new CellReader(
+                    name, kind, pattern(name, kind), notation, markers, saved.categoriesOf(name))));
     return readers;
   }
 
@@ -120,13 +122,10 @@ final class Survey {
     if (kind == Kind.NUMBER || kind == Kind.TEXT) {
       return DatePattern.ISO;
     }
+    DatePattern asAtFit = saved.patterns(name).stream().findFirst().orElse(DatePattern.ISO);
     DatePattern pattern =
-        stated.containsKey(name)
-            ? stated.get(name)
-            : column == null ? DatePattern.ISO : column.pattern();
-    return pattern.isTimeOfDay() == (kind == Kind.TIME_OF_DAY)
-        ? pattern
-        : saved.patterns(name).stream().findFirst().orElse(DatePattern.ISO);
+        stated.containsKey(name) ? stated.get(name) : column == null ? asAtFit : column.pattern();
+    return pattern.isTimeOfDay() == (kind == Kind.TIME_OF_DAY) ? pattern : asAtFit;
   }
 
   /** The option decides, or else the file's own numbers, or else the fit's if it is alike. */

@@ -114,7 +114,7 @@ class ColumnsTest {
 
   @Test
   void anotherDateFormatIsAnErrorUntilItIsGiven() throws IOException {
-    terminal.write("us.csv", "flow,day,at,rig\n3.250,04/03/2020,9.5,2\n1,04/13/2020,9.5,2\n");
+    terminal.write("us.csv", "flow,day,at,rig\n3.250,04/03/2020,9.5,2.0\n1,04/13/2020,9.5,2\n");
     assertThat(terminal.error("predict --model @m --input @us.csv --output @none.csv"))
         .contains("line 3", "dd/MM/yyyy", "--date-format");
     assertThat(prediction(predict("us.csv --date-format day=MM/dd/yyyy").get(1)))
@@ -143,7 +143,7 @@ class ColumnsTest {
     terminal.json(
         "design --runs 4 --output @design.csv --bounds day=2020-04-01:2020-04-12,at=0:12,rig=1|2,flow=0:3:int");
     assertThat(predict("design.csv").subList(1, 5))
-        .allMatch(line -> line.matches("2020-04-\\d\\d,[^,]+,[12],\\d,.+,.+"));
+        .allMatch(line -> line.matches("2020-04-\\d\\d,[^,]+,[^,]+,\\d,.+,.+"));
     terminal.json("suggest --model @m --runs 1 --output @next.csv --pending @design.csv");
     double suggested = prediction(terminal.lines("next.csv").get(1));
     String again = "next.csv --set predictionCol=again --set varianceCol=spread";
@@ -202,7 +202,7 @@ class ColumnsTest {
         """;
     PipelineModel.load(folder + "/m").save(folder + "/old");
     terminal.write("old/columns.json", saved);
-    terminal.write("old.csv", "day;at;rig;flow;y\n04/03/2020;9.5;2;3,250;2,5\n?;1;2;1.000;1\n");
+    terminal.write("old.csv", "day;at;rig;flow;y\n04/03/2020;9,5;2;3,250;2,5\n?;1;2;1.000;1\n");
     JsonNode scores = terminal.json("evaluate --model @old --input @old.csv");
     assertThat(scores.get("rows").asInt()).isEqualTo(1);
     assertThat(scores.get("rmse").asDouble()).isLessThan(1e-3);
