@@ -112,12 +112,14 @@ final class FitCommand extends SparkCommand {
     Destination destination = Destination.forModel(spark, model, overwrite);
     Estimator<?> estimator = estimator();
     TrainingTable training = training(spark, estimator);
-    Dataset<Row> rows = training.rows(!Settings.column(estimator, "handleInvalid").equals("error"));
+    boolean skips = !Settings.column(estimator, "handleInvalid").equals("error");
+    Dataset<Row> rows = training.rows(skips);
+
+    Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))
+        .forEach(reading::warn);
     training
         .empty()
         .forEach(name -> reading.warn("column '" + name + "' has no value, and is left out"));
-    Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))
-        .forEach(reading::warn);
     libraries.join();
     PipelineModel pipeline = new Pipeline().setStages(new PipelineStage[] {estimator}).fit(rows);
 
@@ -129,6 +131,12 @@ final class FitCommand extends SparkCommand {
 
     MercerModel fitted = (MercerModel) pipeline.stages()[0];
     Map<String, Object> results = new LinkedHashMap<>(fitted.findings());
+    if (skips && results.get("rows") instanceof Number used) {
+      long all = rows.count();
+      if (used.longValue() < all) {
+        reading.warn("%d of %d rows were skipped".formatted(all - used.longValue(), all));
+      }
+    }
     if (!json) {
       if (fitted instanceof GaussianProcessModel process) {
         results.put("learning", process.summary().stopReason());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +36,7 @@ class ColumnsTest {
 
   @TempDir static Path folder;
   private static Terminal terminal;
-  private static JsonNode fitted;
+  private static Subprocess fitted;
 
   @BeforeAll
   static void fit() throws IOException {
@@ -55,9 +56,9 @@ class ColumnsTest {
                         i * i % 7))
             + "01/04/2020;10.00.00;1;-200,0;;1\n01/04/2020;11.00.00;1;-200;;-200\n");
     fitted =
-        terminal.json(
+        terminal.run(
             FIT
-                + " --date-format dd/MM/yyyy --missing -200 --categorical rig --set handleInvalid=skip");
+                + " --json --date-format dd/MM/yyyy --missing -200 --categorical rig --set handleInvalid=skip");
   }
 
   @AfterAll
@@ -80,9 +81,9 @@ class ColumnsTest {
   }
 
   @Test
-  void fitSaysHowItReadEachColumn() {
-    assertThat(fitted.get("rows").asInt()).isEqualTo(12);
-    assertThat(fitted.get("columns"))
+  void fitSaysHowItReadEachColumn() throws IOException {
+    assertThat(fitted.err()).contains("'spare' has no value", "2 of 14 rows were skipped");
+    assertThat(new ObjectMapper().readTree(fitted.out()).get("columns"))
         .extracting(JsonNode::asText)
         .containsExactly(
             "date, dd/MM/yyyy",
@@ -151,9 +152,11 @@ class ColumnsTest {
   }
 
   @Test
-  void suggestAndReportReadTheFitsOwnFile() throws IOException {
-    terminal.json("suggest --model @m --runs 1 --input @log.csv --output @best.csv");
-    assertThat(terminal.lines("best.csv").get(1)).matches("\\d\\d/04/2020,\\d\\d\\.30\\.00,.*");
+  void suggestAndReportReadAsTheFitDid() throws IOException {
+    terminal.write(
+        "offers.csv", HEADER + "02/04/2020;01.30.00;1;-200;;\n05/04/2020;07.30.00;1;1,5;;\n");
+    terminal.json("suggest --model @m --runs 1 --input @offers.csv --output @best.csv");
+    assertThat(terminal.lines("best.csv").get(1)).startsWith("05/04/2020,07.30.00,1,");
     terminal.json("report --model @m --input @log.csv --output @report.html");
     assertThat(folder.resolve("report.html")).content().contains("2020-04-");
   }
