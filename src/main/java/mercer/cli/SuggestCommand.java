@@ -65,6 +65,8 @@ final class SuggestCommand extends ModelCommand {
       description = "Runs that have started but not finished.")
   @Nullable String pending;
 
+  @Mixin InputOptions reading = new InputOptions();
+
   @Option(names = "--seed", paramLabel = "N", description = "The seed of the search.")
   long seed;
 
@@ -92,12 +94,10 @@ Dataset<Row> chosen = pipeline.byInput(suggester.within(bounds(), runs));
               chosen,
               process.outputCols());
     } else {
-      Table table = Table.open(spark, input);
+      Table table = pipeline.open(spark, input, reading);
       result =
           new ResultTable(
-              table,
-              suggester.among(pipeline.prepare(pipeline.read(table, List.of(), true)), runs),
-              process.outputCols());
+              table, suggester.among(runs(pipeline, table, true), runs), process.outputCols());
     }
     result.write(destination, output.isCsv());
     return Map.of("output", output.location);
@@ -121,10 +121,15 @@ Dataset<Row> chosen = pipeline.byInput(suggester.within(bounds(), runs));
     }
     if (pending != null) {
       suggester =
-          suggester.withPending(
-              pipeline.prepare(pipeline.read(Table.open(spark, pending), List.of(), false)));
+          suggester.withPending(runs(pipeline, pipeline.open(spark, pending, reading), false));
     }
     return maximize ? suggester.maximize() : suggester;
+  }
+
+  /** A row that lacks an input, if that is allowed, is no run. */
+  private Dataset<Row> runs(SavedPipeline pipeline, Table table, boolean forOutput)
+      throws IOException {
+    return pipeline.prepare(pipeline.complete(pipeline.read(table, reading, List.of(), forOutput)));
   }
 
   private static double end(String[] ends, int index, double open) {
