@@ -18,6 +18,7 @@
     <scala.binary.version>2.13</scala.binary.version>
     <javacpp.version>1.5.13</javacpp.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
+    <bundle>${project.build.outputDirectory}/META-INF/mercer</bundle>
   </properties>
 
   <dependencies>
@@ -59,69 +60,81 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <!-- Bundled by the execution "bundle", and so on no user's class path. -->
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
       <classifier>linux-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>linux-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
       <classifier>linux-arm64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>linux-arm64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
       <classifier>macosx-arm64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>macosx-arm64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
       <classifier>macosx-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>macosx-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
       <classifier>windows-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>windows-x86_64</classifier>
+      <scope>provided</scope>
     </dependency>
 
     <dependency>
@@ -158,6 +171,29 @@
 
   <build>
     <finalName>mercer</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- At the root of the jar, where PySpark imports from. -->
+        <directory>src/main/python</directory>
+        <includes>
+          <include>**/*.py</include>
+          <include>**/py.typed</include>
+        </includes>
+        <excludes>
+          <exclude>build/**</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -213,6 +249,8 @@
           <!-- Otherwise a second build would shade the shaded jar. -->
           <forceCreation>true</forceCreation>
           <archive>
+            <!-- Shading compresses it. -->
+            <compress>false</compress>
             <manifest>
               <mainClass>mercer.cli.Main</mainClass>
             </manifest>
@@ -238,12 +276,9 @@
               </relocations>
               <filters>
                 <filter>
-                  <artifact>org.bytedeco:*</artifact>
+                  <artifact>mercer:mercer</artifact>
                   <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>**/*.h</exclude>
+                    <exclude>META-INF/mercer/markers/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -270,6 +305,25 @@
         <version>3.8.1</version>
         <executions>
           <execution>
+            <!-- The part of JavaCPP and OpenBLAS that Mercer calls, where BundleLoader looks. -->
+            <id>bundle</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.bytedeco</includeGroupIds>
+              <includes>
+                org/bytedeco/javacpp/**,META-INF/maven/*/*/pom.properties,
+                org/bytedeco/openblas/*/*nolapack*,org/bytedeco/openblas/*/lib*
+              </includes>
+              <excludes>**/libjniopenblas.*,**/*_full.*,**/*.obj,**/*.exp,**/*.lib,**/*.h</excludes>
+              <outputDirectory>${bundle}</outputDirectory>
+              <!-- Inside, so that deleting the classes unpacks again. -->
+              <markersDirectory>${bundle}/markers</markersDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <!-- The class path of the embedded Spark that the scripts in bin/ start. -->
             <id>spark-classpath</id>
             <phase>package</phase>
@@ -278,10 +332,15 @@
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
+              <excludeGroupIds>org.bytedeco</excludeGroupIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -304,6 +363,92 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Builds mercer:mercer_2.12 for Spark 3.5, beside the default build. -->
+      <id>spark3</id>
+      <properties>
+        <spark.version>3.5.0</spark.version>
+        <scala.version>2.12.18</scala.version>
+        <scala.binary.version>2.12</scala.binary.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <!-- Spark's own version; Maven would otherwise take Avro's older one. -->
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-core</artifactId>
+          <version>2.15.2</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/spark3</directory>
+        <finalName>mercer_2.12</finalName>
+        <plugins>
+          <plugin>
+            <!-- A profile cannot change the artifactId, so the jar is installed as a file. -->
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>install-renamed</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>install-file</goal>
+                </goals>
+                <configuration>
+                  <file>${project.build.directory}/${project.build.finalName}.jar</file>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.build.finalName}</artifactId>
+                  <version>${project.version}</version>
+                  <packaging>jar</packaging>
+                  <generatePom>true</generatePom>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds a jar of the sources, and one of the public API's Javadoc. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.3</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <subpackages>mercer.ml:mercer.spi</subpackages>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Formatting and Error Prone on all code, NullAway on the source. Warnings fail the build. -->
       <id>lint</id>

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final JavaClasses SOURCE =
-      new ClassFileImporter().importPath(Path.of("target/classes"));
+      new ClassFileImporter().importPath(Path.of("target/classes/mercer"));
 
   private static final List<String> TOP_DOWN =
       List.of(
