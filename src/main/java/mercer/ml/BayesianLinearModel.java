@@ -29,6 +29,11 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
 
   private final FittedLinear state;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public BayesianLinearModel() {
+    this("", Stages.unfitted());
+  }
+
   BayesianLinearModel(String uid, FittedLinear state) {
     super(uid, state);
     this.state = state;

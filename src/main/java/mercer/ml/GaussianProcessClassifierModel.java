@@ -38,6 +38,11 @@ public final class GaussianProcessClassifierModel
   private final String uid;
   private final FittedState state;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public GaussianProcessClassifierModel() {
+    this("", Stages.unfitted());
+  }
+
   GaussianProcessClassifierModel(String uid, FittedState state) {
     this(uid, state, EarlyUid.offer(uid));
   }

@@ -37,6 +37,11 @@ public final class GaussianProcessModel extends KernelModel<GaussianProcessModel
 
   private final ProcessState state;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public GaussianProcessModel() {
+    this("", Stages.unfitted());
+  }
+
   GaussianProcessModel(String uid, ProcessState state) {
     super(uid, state);
     this.state = state;

@@ -10,6 +10,11 @@ public final class KernelRidgeModel extends NetworkModel<KernelRidgeModel>
     implements KernelRidgeParams<KernelRidgeModel> {
   private static final long serialVersionUID = 1L;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public KernelRidgeModel() {
+    this("", Stages.unfitted());
+  }
+
   KernelRidgeModel(String uid, FittedNetwork state) {
     super(uid, state);
   }

@@ -26,6 +26,11 @@ public final class NadarayaWatsonModel extends KernelModel<NadarayaWatsonModel>
 
   private final FittedSmoother state;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public NadarayaWatsonModel() {
+    this("", Stages.unfitted());
+  }
+
   NadarayaWatsonModel(String uid, FittedSmoother state) {
     super(uid, state);
     this.state = state;

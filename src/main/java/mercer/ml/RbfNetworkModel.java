@@ -12,6 +12,11 @@ public final class RbfNetworkModel extends NetworkModel<RbfNetworkModel>
     implements RbfNetworkParams<RbfNetworkModel> {
   private static final long serialVersionUID = 1L;
 
+  /** Always throws. Spark Connect finds a model's class only if it has this constructor. */
+  public RbfNetworkModel() {
+    this("", Stages.unfitted());
+  }
+
   RbfNetworkModel(String uid, FittedNetwork state) {
     super(uid, state);
   }

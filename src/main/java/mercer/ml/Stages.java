@@ -134,6 +134,11 @@ final class Stages {
     return (T) stage.set(param, value);
   }
 
+  @SuppressWarnings({"TypeParameterUnusedInFormals", "DoNotCallSuggester"})
+  static <S> S unfitted() {
+    throw new UnsupportedOperationException("A model comes from an estimator's fit, or from load");
+  }
+
   static void setDefaults(Params stage) {
     DEFAULTS.forEach(
         (name, value) -> {

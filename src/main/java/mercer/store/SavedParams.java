@@ -27,6 +27,10 @@ public final class SavedParams {
   public static SavedParams read(Path folder, Configuration hadoop) throws IOException {
     FileSystem files = folder.getFileSystem(hadoop);
     Path metadata = new Path(folder, "metadata");
+    if (files.exists(metadata) && files.getFileStatus(metadata).isFile()) {
+      // Spark Connect writes it so when it moves an idle model to disk.
+      return new SavedParams(Json.read(metadata, hadoop));
+    }
     FileStatus[] parts =
         files.exists(metadata)
             ? files.listStatus(metadata, part -> part.getName().startsWith("part-"))

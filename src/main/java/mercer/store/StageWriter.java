@@ -32,20 +32,25 @@ public final class StageWriter extends MLWriter {
       throw new IOException(
           "Path " + path + " already exists; use write().overwrite().save(path) to replace it");
     }
-    Staging.replace(target, hadoop, this::writeTo);
+    // Spark Connect's own copy of a model takes a scheme for the name of a folder, so add none.
+    boolean plain = target.toUri().getScheme() == null && target.toUri().getAuthority() == null;
+    Staging.replace(
+        target,
+        hadoop,
+        staged -> writeTo(staged, plain ? Path.getPathWithoutSchemeAndAuthority(staged) : staged));
   }
 
   @Override
   public void saveImpl(String path) {
     try {
-      writeTo(new Path(path));
+      writeTo(new Path(path), new Path(path));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void writeTo(Path folder) throws IOException {
-    params.session(sparkSession()).save(folder.toString());
+  private void writeTo(Path folder, Path asSparkNamesIt) throws IOException {
+    params.session(sparkSession()).save(asSparkNamesIt.toString());
     contents.write(folder, sc());
   }
 }
