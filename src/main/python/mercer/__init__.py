@@ -1,0 +1,1 @@
+"""Gaussian processes and kernel methods for Apache Spark ML. Import from ``mercer.ml``."""
