@@ -34,6 +34,8 @@ class Stage(JavaParams, JavaMLReadable[Any], JavaMLWritable):
     """A stage whose params live in Python, and are sent to its JVM object before each use."""
 
     _input_kwargs: dict[str, Any]
+    # PySpark 3.5 reads it in __del__, even after a constructor refused its keywords.
+    _java_obj: Any = None
 
     def __init__(self, java_obj: Any = None) -> None:
         super().__init__(java_obj)
