@@ -1,7 +1,5 @@
 package mercer.cli;
 
-import org.apache.spark.ml.feature.VectorAssembler;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,6 +8,7 @@ import java.util.Map;
 import mercer.ml.Bounds;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.KernelModel;
+import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -52,8 +51,10 @@ abstract class ModelCommand extends SparkCommand {
       throw new IllegalArgumentException(
           "--model " + model + " is a classifier, but this command needs a regression model");
     }
-    if (!bounds.isEmpty()) { checkSeesTheColumns(pipeline); }
-return group == null ? pipeline : pipeline.endingIn(process(pipeline, "--group").group(group));
+    if (!bounds.isEmpty()) {
+      checkSeesTheColumns(pipeline);
+    }
+    return group == null ? pipeline : pipeline.endingIn(process(pipeline, "--group").group(group));
   }
 
   static GaussianProcessModel process(SavedPipeline pipeline, String user) {
@@ -63,13 +64,24 @@ return group == null ? pipeline : pipeline.endingIn(process(pipeline, "--group")
     throw new IllegalArgumentException(user + " needs a Gaussian process; fit with --method gp");
   }
 
-  /** Refuses a pipeline that rescales or recodes the columns: bounds would be in units that no file has. */
-static void checkSeesTheColumns(SavedPipeline pipeline) {
-  pipeline.stages().subList(0, pipeline.stages().size() - 1).stream().filter(stage -> !(stage instanceof VectorAssembler)).findFirst()
-      .ifPresent(stage -> { throw new IllegalArgumentException("Bounds cannot be taken through the pipeline's " + stage.getClass().getSimpleName() + "; fit without it, or give suggest its candidates with --input"); });
-}
+  /**
+   * Refuses a pipeline that rescales or recodes the columns: bounds would be in units that no file
+   * has.
+   */
+  static void checkSeesTheColumns(SavedPipeline pipeline) {
+    pipeline.stages().subList(0, pipeline.stages().size() - 1).stream()
+        .filter(stage -> !(stage instanceof VectorAssembler))
+        .findFirst()
+        .ifPresent(
+            stage -> {
+              throw new IllegalArgumentException(
+                  "Bounds cannot be taken through the pipeline's "
+                      + stage.getClass().getSimpleName()
+                      + "; fit without it, or give suggest its candidates with --input");
+            });
+  }
 
-/** Refuses a grouped model. */
+  /** Refuses a grouped model. */
   static void checkIsOne(SavedPipeline pipeline) {
     if (!pipeline.param("groupCol").isEmpty()) {
       throw new IllegalArgumentException("The model has groups; choose one with --group KEY");

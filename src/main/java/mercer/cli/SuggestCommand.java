@@ -86,8 +86,9 @@ final class SuggestCommand extends ModelCommand {
     GaussianProcessModel process = process(pipeline, "suggest");
     Suggester suggester = suggester(spark, pipeline, process);
     ResultTable result;
-    if (input == null) { checkSeesTheColumns(pipeline);
-Dataset<Row> chosen = pipeline.byInput(suggester.within(bounds(), runs));
+    if (input == null) {
+      checkSeesTheColumns(pipeline);
+      Dataset<Row> chosen = pipeline.byInput(suggester.within(bounds(), runs));
       result =
           new ResultTable(
               new ParquetTable(chosen.drop(process.outputCols().keySet().toArray(String[]::new))),

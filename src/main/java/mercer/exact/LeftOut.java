@@ -68,14 +68,16 @@ public record LeftOut(RowFinder finder, Posterior.Scores scores) implements Seri
   }
 
   /** A row that the fit did not see has the mean NaN, or if {@code strict} is an error. */
-Posterior.Scores of(Observations rows, boolean strict) {
-  int[] found = finder.find(rows);
-  int[] safe = IntStream.of(found).map(row -> Math.max(0, row)).toArray();
-  Matrix means = scores.means().selectRows(safe);
-  if (strict && !Arrays.equals(found, safe)) {
-    throw new IllegalArgumentException("leaveOneOut was given a row that the model was not fitted on; give it training rows, or set handleInvalid to keep");
+  Posterior.Scores of(Observations rows, boolean strict) {
+    int[] found = finder.find(rows);
+    int[] safe = IntStream.of(found).map(row -> Math.max(0, row)).toArray();
+    Matrix means = scores.means().selectRows(safe);
+    if (strict && !Arrays.equals(found, safe)) {
+      throw new IllegalArgumentException(
+          "leaveOneOut was given a row that the model was not fitted on; give it training rows, or set handleInvalid to keep");
+    }
+    Arrays.setAll(
+        means.values(), i -> found[i % found.length] < 0 ? Double.NaN : means.values()[i]);
+    return new Posterior.Scores(means, scores.latentVariances().selectRows(safe));
   }
-  Arrays.setAll(means.values(), i -> found[i % found.length] < 0 ? Double.NaN : means.values()[i]);
-  return new Posterior.Scores(means, scores.latentVariances().selectRows(safe));
-}
 }

@@ -53,7 +53,8 @@ public record NoiseField(Posterior logarithm, Margin margin) implements Serializ
    * The derivatives of the factor's logarithm, with a row for each row and a column for each input.
    */
   public Matrix logSlopes(Inputs rows, Workers workers) {
-    return Slopes.of(new ExactProcess(logarithm, null, null, true), 1, rows, false, workers).means();
+    return Slopes.of(new ExactProcess(logarithm, null, null, true), 1, rows, false, workers)
+        .means();
   }
 
   /** Rows on which a constant shared noise acts as the varying one would on these. */

@@ -1,17 +1,15 @@
 package mercer.frame;
 
-import org.apache.spark.sql.types.DataTypes;
-
-import org.apache.spark.sql.api.java.UDF1;
-
 import java.util.Arrays;
 import java.util.List;
 import mercer.data.Spelling;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -68,13 +66,15 @@ public final class Columns {
   }
 
   /** One number of a feature column, as a stage reads it. */
-public static Column value(StructType schema, String name, int entry) {
-  SourceColumn column = SourceColumn.feature(schema, name, "The inputs");
-  UDF1<Object, Double> pick = value -> RowReader.toArray(value)[entry];
-  return column.isWide() ? functions.udf(pick, DataTypes.DoubleType).apply(column.value()) : column.value();
-}
+  public static Column value(StructType schema, String name, int entry) {
+    SourceColumn column = SourceColumn.feature(schema, name, "The inputs");
+    UDF1<Object, Double> pick = value -> RowReader.toArray(value)[entry];
+    return column.isWide()
+        ? functions.udf(pick, DataTypes.DoubleType).apply(column.value())
+        : column.value();
+  }
 
-/** The schema with one more column, which the param {@code role} names. */
+  /** The schema with one more column, which the param {@code role} names. */
   static StructType append(
       StructType schema, String name, String role, DataType type, Metadata metadata) {
     if (exists(schema, name)) {

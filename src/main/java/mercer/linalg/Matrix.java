@@ -46,15 +46,15 @@ public final class Matrix implements Serializable {
   /** One or more matrices of the same height, each to the right of the one before. */
   public static Matrix beside(List<Matrix> parts) {
     Matrix whole = new Matrix(parts.get(0).rows, parts.stream().mapToInt(Matrix::columns).sum());
-int at = 0;
-for (Matrix part : parts) {
-  System.arraycopy(part.values, 0, whole.values, at, part.values.length);
-  at += part.values.length;
-}
-return whole;
-}
+    int at = 0;
+    for (Matrix part : parts) {
+      System.arraycopy(part.values, 0, whole.values, at, part.values.length);
+      at += part.values.length;
+    }
+    return whole;
+  }
 
-/** One or more matrices of the same width, each below the one before. */
+  /** One or more matrices of the same width, each below the one before. */
   public static Matrix stack(List<Matrix> parts) {
     Matrix whole = new Matrix(parts.stream().mapToInt(Matrix::rows).sum(), parts.get(0).columns);
     int top = 0;

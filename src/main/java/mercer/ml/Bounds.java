@@ -1,7 +1,5 @@
 package mercer.ml;
 
-import java.util.stream.DoubleStream;
-
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -10,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import mercer.data.Column;
 import mercer.data.InputType;
@@ -47,7 +46,8 @@ public final class Bounds {
       List<String> levels) {}
 
   /**
-   * Fewer rows than this, such as the two that a linear model holds, show neither that an input is whole nor all its categories.
+   * Fewer rows than this, such as the two that a linear model holds, show neither that an input is
+   * whole nor all its categories.
    */
   private static final int TELLING_ROWS = 5;
 
@@ -157,9 +157,14 @@ public final class Bounds {
         double[] ends = ((Numbers) seen).ends().values();
         axes.add(new Axis.Range(ends[0], ends[1], whole, false));
       } else if (seen instanceof Numbers codes && codes.size() < TELLING_ROWS) {
-double[] ends = codes.ends().values();
-axes.add(Axis.Levels.of(new Numbers(DoubleStream.iterate(ends[0], code -> code <= ends[1], code -> code + 1).toArray())));
-} else { axes.add(Axis.Levels.of(seen));
+        double[] ends = codes.ends().values();
+        axes.add(
+            Axis.Levels.of(
+                new Numbers(
+                    DoubleStream.iterate(ends[0], code -> code <= ends[1], code -> code + 1)
+                        .toArray())));
+      } else {
+        axes.add(Axis.Levels.of(seen));
       }
     }
     return new Space(inputs, axes);

@@ -1,8 +1,5 @@
 package mercer.ml;
 
-import mercer.linalg.Strips;
-import mercer.linalg.Tiles;
-
 import java.io.IOException;
 import java.util.function.Function;
 import mercer.cluster.DistributedFactor;
@@ -15,7 +12,9 @@ import mercer.exact.ExactFit;
 import mercer.linalg.CholeskyFactor;
 import mercer.linalg.Factor;
 import mercer.linalg.Grid;
+import mercer.linalg.Strips;
 import mercer.linalg.TiledCholesky;
+import mercer.linalg.Tiles;
 import mercer.linalg.Tiling;
 import mercer.linalg.Workers;
 import mercer.store.FactorStore;
@@ -40,7 +39,7 @@ final class FactorCache implements SharedFactor.Recipe {
   private final boolean distributed;
   private final transient @Nullable FactorStore stored;
   private transient @Nullable Tiles source;
-private transient volatile @Nullable CholeskyFactor whole;
+  private transient volatile @Nullable CholeskyFactor whole;
   private transient volatile @Nullable DistributedFactor spread;
 
   /** For a new fit. */
@@ -73,14 +72,17 @@ private transient volatile @Nullable CholeskyFactor whole;
     return folder -> new FactorStore(new Path(folder), tiling, context.hadoopConfiguration());
   }
 
-  /** For a fit whose factor is this one times a number. It is copied from this one if both are whole. */
-FactorCache scaled(ExactFit other, double by) {
-  FactorCache copy = new FactorCache(other, tiling, distributed, null);
-  copy.source = tile -> Strips.of(whole().tiles().get(tile).toMatrix().scaled(by));
-  return copy;
-}
+  /**
+   * For a fit whose factor is this one times a number. It is copied from this one if both are
+   * whole.
+   */
+  FactorCache scaled(ExactFit other, double by) {
+    FactorCache copy = new FactorCache(other, tiling, distributed, null);
+    copy.source = tile -> Strips.of(whole().tiles().get(tile).toMatrix().scaled(by));
+    return copy;
+  }
 
-Tiling tiling() {
+  Tiling tiling() {
     return tiling;
   }
 
@@ -164,8 +166,10 @@ Tiling tiling() {
           Integer.toString(tiling.rows()),
           "get the variances from transform, which distributes it");
     }
-    if (source != null) { return CholeskyFactor.holding(tiling, source); }
-Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
+    if (source != null) {
+      return CholeskyFactor.holding(tiling, source);
+    }
+    Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
     if (stored != null) {
       try {
         return stored.readAll(workers);

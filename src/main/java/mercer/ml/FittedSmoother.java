@@ -1,7 +1,5 @@
 package mercer.ml;
 
-import java.util.stream.IntStream;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import mercer.cluster.Shared;
 import mercer.cluster.Supervisor;
 import mercer.data.InputType;
@@ -213,8 +212,16 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
   @Override
   public Optional<Observations> trainingRows() {
     int step = (int) ((rows - 1) / SAMPLE_ROWS + 1);
-return Optional.of(Observations.concat(smoother.value().parts().stream().map(Smoother.Part::rows)
-  .map(part -> part.select(IntStream.iterate(0, row -> row < part.rows(), row -> row + step).toArray())).toList()));
+    return Optional.of(
+        Observations.concat(
+            smoother.value().parts().stream()
+                .map(Smoother.Part::rows)
+                .map(
+                    part ->
+                        part.select(
+                            IntStream.iterate(0, row -> row < part.rows(), row -> row + step)
+                                .toArray()))
+                .toList()));
   }
 
   @Override

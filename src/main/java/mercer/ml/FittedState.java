@@ -90,7 +90,8 @@ final class FittedState implements SingleState {
     return new ExactProcess(
         posterior,
         need.factor() ? new Whitening(factor.here(), fitted.fit().whitenedBasis()) : null,
-        need.leftOut() ? leftOut(workers) : null, need.strict());
+        need.leftOut() ? leftOut(workers) : null,
+        need.strict());
   }
 
   @Override

@@ -4,8 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.DoubleUnaryOperator;
-import mercer.data.Forecast;
 import mercer.data.Inputs;
 import mercer.frame.FrameBuilder;
 import mercer.frame.Output;
@@ -143,7 +141,8 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   }
 
   /**
-   * The training rows that it holds, as a DataFrame that it could be fitted to. A known mean that is no input has been taken out of the labels.
+   * The training rows that it holds, as a DataFrame that it could be fitted to. A known mean that
+   * is no input has been taken out of the labels.
    */
   Optional<Dataset<Row>> trainingFrame(SparkSession spark) {
     Roles roles = roles();
@@ -152,10 +151,18 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
         .map(
             rows -> {
               int input = roles.priorMean().isEmpty() ? -1 : inputs().indexOf(roles.priorMean());
-double[] known = input < 0 ? Vectors.filled(rows.rows(), roles.log() ? 1 : 0) : rows.inputs().numbers(input).values();
-double[] targets = rows.targets().values();
-Matrix labels = new Matrix(rows.rows(), rows.targets().columns());
-Arrays.setAll(labels.values(), i -> roles.log() ? Math.exp(targets[i]) * known[i % known.length] : targets[i] + known[i % known.length]);
+              double[] known =
+                  input < 0
+                      ? Vectors.filled(rows.rows(), roles.log() ? 1 : 0)
+                      : rows.inputs().numbers(input).values();
+              double[] targets = rows.targets().values();
+              Matrix labels = new Matrix(rows.rows(), rows.targets().columns());
+              Arrays.setAll(
+                  labels.values(),
+                  i ->
+                      roles.log()
+                          ? Math.exp(targets[i]) * known[i % known.length]
+                          : targets[i] + known[i % known.length]);
               double[] noise = rows.knownNoise().values().clone();
               Arrays.setAll(
                   noise,

@@ -62,7 +62,8 @@ record SharedPredictor(
     return scatter
         .get()
         .predict(
-            new ExactProcess(posterior.get(), whitening, table == null ? null : table.get(), need.strict()),
+            new ExactProcess(
+                posterior.get(), whitening, table == null ? null : table.get(), need.strict()),
             batch,
             need,
             cores.workers());

@@ -304,7 +304,7 @@ final class Stages {
   }
 
   /** The text of a param; empty if the stage has no such param. */
-static String column(Params stage, String param) {
+  static String column(Params stage, String param) {
     return stage.hasParam(param) ? (String) stage.getOrDefault(stage.getParam(param)) : "";
   }
 }

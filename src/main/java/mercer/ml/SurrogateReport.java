@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SurrogateReport {
 
-  
   private static final int LEADING_INPUTS = 8;
   private static final double TOLERANCE = 0.01;
 
@@ -82,7 +81,8 @@ public final class SurrogateReport {
     }
     List<String> outputs = model.outputs();
     if (outputs.size() > Checking.MAX_OUTPUTS) {
-      notes.add("These are the first " + Checking.MAX_OUTPUTS + " of " + outputs.size() + " outputs.");
+      notes.add(
+          "These are the first " + Checking.MAX_OUTPUTS + " of " + outputs.size() + " outputs.");
     }
     List<Section> sections = new ArrayList<>();
     for (int output = 0; output < Math.min(Checking.MAX_OUTPUTS, outputs.size()); output++) {

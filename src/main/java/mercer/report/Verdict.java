@@ -27,6 +27,7 @@ record Verdict(List<String> faults, List<String> cautions) {
 
   private static final double WILD = 5;
   private static final double TIED = 0.8;
+  private static final double COPIES = 0.05;
   private static final int MAX_REGIONS_NAMED = 3;
 
   static Verdict untested() {
@@ -52,6 +53,7 @@ record Verdict(List<String> faults, List<String> cautions) {
     } else {
       verdict.cautions.add("It gives no variance, so it cannot say when it is unsure.");
     }
+    verdict.judgeCopies(validation);
     verdict.judgeInputs(validation.inputs(), inputs);
     return verdict;
   }
@@ -136,6 +138,19 @@ record Verdict(List<String> faults, List<String> cautions) {
                             found.getKey(),
                             found.getValue().name(),
                             percent(found.getValue().coverage()))));
+  }
+
+  private void judgeCopies(Validation validation) {
+    int distinct =
+        Observations.of(validation.inputs(), Matrix.ofColumn(validation.labels().values()))
+            .merged()
+            .rows();
+    double copies = 1 - (double) distinct / validation.rows();
+    if (copies > COPIES) {
+      cautions.add(
+          percent(copies)
+              + " of the runs are exact copies of others. A run whose copy is in the fit is too easy, which flatters these scores.");
+    }
   }
 
   private void judgeInputs(Inputs rows, List<Integer> inputs) {

@@ -38,7 +38,7 @@ public final class Belief {
   private final double scale;
   private final Workers workers;
   private final List<Conditioned.Expansion> expansions = new ArrayList<>();
-private final List<Watch> watches = new ArrayList<>();
+  private final List<Watch> watches = new ArrayList<>();
   private @Nullable Inputs pending;
   private Matrix root = new Matrix(0, 0);
 
@@ -55,48 +55,64 @@ private final List<Watch> watches = new ArrayList<>();
   }
 
   /** Rows with their scores before any pending run, and their covariance with each. */
-final class Watch {
-  private final Posterior.Scores before;
-  private final Inputs rows;
-  private Matrix covariance;
+  final class Watch {
+    private final Posterior.Scores before;
+    private final Inputs rows;
+    private Matrix covariance;
 
-  private Watch(Inputs rows) {
-    this.rows = rows;
-    before = process.score(rows, true, workers);
-    covariance = pending == null ? new Matrix(rows.rows(), 0) : covariance(rows, pending, expansions);
-  }
-
-  Posterior.Scores scores() {
-    double[] variances = before.latentVariances().values().clone();
-    if (covariance.columns() > 0) {
-      try (Scratch scratch = new Scratch()) {
-        Panel solved = scratch.copyOf(covariance).transpose();
-        new Dense(workers).solve(scratch.copyOf(root), solved);
-        Vectors.addScaled(-1, solved.squaredNorms(), variances, 0, variances.length);
-      }
+    private Watch(Inputs rows) {
+      this.rows = rows;
+      before = process.score(rows, true, workers);
+      covariance =
+          pending == null ? new Matrix(rows.rows(), 0) : covariance(rows, pending, expansions);
     }
-    Arrays.setAll(variances, row -> scale * Math.max(variances[row], DOUBT * DOUBT * before.latentVariances().get(row, 0)));
-    return new Posterior.Scores(before.means(), Matrix.ofColumn(variances));
+
+    Posterior.Scores scores() {
+      double[] variances = before.latentVariances().values().clone();
+      if (covariance.columns() > 0) {
+        try (Scratch scratch = new Scratch()) {
+          Panel solved = scratch.copyOf(covariance).transpose();
+          new Dense(workers).solve(scratch.copyOf(root), solved);
+          Vectors.addScaled(-1, solved.squaredNorms(), variances, 0, variances.length);
+        }
+      }
+      Arrays.setAll(
+          variances,
+          row ->
+              scale
+                  * Math.max(variances[row], DOUBT * DOUBT * before.latentVariances().get(row, 0)));
+      return new Posterior.Scores(before.means(), Matrix.ofColumn(variances));
+    }
   }
-}
 
-/** The scores of some rows now. */
-Posterior.Scores scores(Inputs rows) { return new Watch(rows).scores(); }
+  /** The scores of some rows now. */
+  Posterior.Scores scores(Inputs rows) {
+    return new Watch(rows).scores();
+  }
 
-/** The same for rows that are asked about again after each new pending run. */
-Watch watch(Inputs rows) {
-  watches.add(new Watch(rows));
-  return watches.get(watches.size() - 1);
-}
+  /** The same for rows that are asked about again after each new pending run. */
+  Watch watch(Inputs rows) {
+    watches.add(new Watch(rows));
+    return watches.get(watches.size() - 1);
+  }
 
-/** Adds pending runs. */
-void await(Inputs runs) {
-  int first = pending == null ? 0 : pending.rows();
-  List<Conditioned.Expansion> fresh = Collections.synchronizedList(new ArrayList<>());
-  process.expand(runs, true, workers, fresh::add);
-  watches.forEach(watch -> watch.covariance = Matrix.beside(List.of(watch.covariance, covariance(watch.rows, runs, fresh))));
-  fresh.forEach(own -> expansions.add(new Conditioned.Expansion(IntStream.of(own.queries()).map(run -> first + run).toArray(), own.mean(), own.covariances())));
-Inputs all = pending == null ? runs : Inputs.concat(List.of(pending, runs));
+  /** Adds pending runs. */
+  void await(Inputs runs) {
+    int first = pending == null ? 0 : pending.rows();
+    List<Conditioned.Expansion> fresh = Collections.synchronizedList(new ArrayList<>());
+    process.expand(runs, true, workers, fresh::add);
+    watches.forEach(
+        watch ->
+            watch.covariance =
+                Matrix.beside(List.of(watch.covariance, covariance(watch.rows, runs, fresh))));
+    fresh.forEach(
+        own ->
+            expansions.add(
+                new Conditioned.Expansion(
+                    IntStream.of(own.queries()).map(run -> first + run).toArray(),
+                    own.mean(),
+                    own.covariances())));
+    Inputs all = pending == null ? runs : Inputs.concat(List.of(pending, runs));
     pending = all;
     merge();
     Matrix covariance = covariance(all, all, expansions);
@@ -144,7 +160,7 @@ Inputs all = pending == null ? runs : Inputs.concat(List.of(pending, runs));
   }
 
   /** The posterior covariance, with a column for each run. */
-private Matrix covariance(Inputs rows, Inputs runs, List<Conditioned.Expansion> ofRuns) {
+  private Matrix covariance(Inputs rows, Inputs runs, List<Conditioned.Expansion> ofRuns) {
     Matrix covariance = new PreparedInputs(kernel, rows).cross(new PreparedInputs(kernel, runs));
     for (Conditioned.Expansion expansion : ofRuns) {
       double[] own =

@@ -1,13 +1,12 @@
 package mercer.surrogate;
 
-import java.util.function.Supplier;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import mercer.data.Indices;
@@ -88,7 +87,10 @@ public final class Planner {
       Function<Matrix, double[]> worth =
           places -> {
             Inputs rows = space.at(places);
-            return apart(worth(rows, beliefs.stream().map(belief -> belief.scores(rows)).toList()), space.places(rows), avoided);
+            return apart(
+                worth(rows, beliefs.stream().map(belief -> belief.scores(rows)).toList()),
+                space.places(rows),
+                avoided);
           };
       int[] order = Indices.descending(apart(offers.get(), space.places(points), avoided));
       int starts = Math.max(2, Math.min(8, 128 / space.size()));
@@ -107,16 +109,15 @@ public final class Planner {
   }
 
   /** Gives the worth of these rows as it is at the time. */
-private Supplier<double[]> watch(Inputs rows) {
-  List<Belief.Watch> watches = beliefs.stream().map(belief -> belief.watch(rows)).toList();
-  return () -> worth(rows, watches.stream().map(Belief.Watch::scores).toList());
-}
+  private Supplier<double[]> watch(Inputs rows) {
+    List<Belief.Watch> watches = beliefs.stream().map(belief -> belief.watch(rows)).toList();
+    return () -> worth(rows, watches.stream().map(Belief.Watch::scores).toList());
+  }
 
   /** Negative infinity for just those rows that are taken. */
   private double[] worth(Inputs rows, List<Posterior.Scores> outputs) {
-    double[] worth =
-        acquisition.of(outputs);
-long[] digests = rows.digests();
+    double[] worth = acquisition.of(outputs);
+    long[] digests = rows.digests();
     Arrays.setAll(
         worth,
         row ->

@@ -34,6 +34,8 @@ public record Space(Schema schema, List<Axis> axes) implements Serializable {
 
   /** Whether an input takes whole numbers alone. */
   public boolean isWhole(int input) {
-    return axes.get(input) instanceof Axis.Range range && range.whole();
+    return axes.get(input) instanceof Axis.Range range
+        ? range.whole()
+        : ((Axis.Levels) axes.get(input)).values() instanceof Numbers numbers && numbers.isWhole();
   }
 }

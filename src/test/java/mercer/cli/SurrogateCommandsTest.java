@@ -3,26 +3,22 @@ package mercer.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import mercer.ml.Bounds;
 import mercer.ml.Designs;
 import mercer.ml.GaussianProcessRegressor;
 import mercer.testing.Frames;
-import mercer.testing.Subprocess;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineStage;
 import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,32 +26,23 @@ class SurrogateCommandsTest {
 
   @TempDir Path folder;
 
-  private Subprocess run(String command) {
-    Frames.spark();
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.run(
-            new PrintWriter(out),
-            new PrintWriter(err),
-            command.replace("@", folder + "/").split(" ", -1));
-    return new Subprocess(status, out.toString(), err.toString());
+  private Terminal terminal;
+
+  @BeforeEach
+  void open() {
+    terminal = new Terminal(folder);
   }
 
-  private JsonNode json(String command) throws IOException {
-    Subprocess result = run(command + " --json");
-    assertThat(result.status()).as(result.err()).isZero();
-    return new ObjectMapper().readTree(result.out());
-  }
-
-  private List<String> lines(String name) throws IOException {
-    return Files.readAllLines(folder.resolve(name));
+  @AfterAll
+  static void close() {
+    Terminal.restoreTheSession();
   }
 
   @Test
   void aDesignIsFittedExplainedAndFollowedUp() throws IOException {
-    json("design --bounds x=0:1,n=1:5:int --bounds kind=a|b --runs 30 --output @design.csv");
-    assertThat(lines("design.csv")).hasSize(31).startsWith("x,n,kind");
+    terminal.json(
+        "design --bounds x=0:1,n=1:5:int --bounds kind=a|b --runs 30 --output @design.csv");
+    assertThat(terminal.lines("design.csv")).hasSize(31).startsWith("x,n,kind");
     Function<String[], String> simulate =
         run ->
             ","
@@ -68,39 +55,45 @@ class SurrogateCommandsTest {
         folder.resolve("runs.csv"),
         Stream.concat(
                 Stream.of("x,n,kind,cost,size"),
-                lines("design.csv").stream()
+                terminal.lines("design.csv").stream()
                     .skip(1)
                     .map(line -> line + simulate.apply(line.split(",", -1))))
             .toList());
     assertThat(
-            json("fit --input @runs.csv --label cost --label size --model @model")
+            terminal
+                .json("fit --input @runs.csv --label cost --label size --model @model")
                 .get("outputs")
                 .get("size")
                 .get("rows")
                 .asInt())
         .isEqualTo(30);
     assertThat(
-            json("evaluate --model @model --input @runs.csv").at("/outputs/cost/rmse").asDouble())
+            terminal
+                .json("evaluate --model @model --input @runs.csv")
+                .at("/outputs/cost/rmse")
+                .asDouble())
         .isLessThan(1e-3);
-    assertThat(json("sensitivity --model @model").at("/outputs/size/firstOrder/x").asDouble())
+    assertThat(
+            terminal.json("sensitivity --model @model").at("/outputs/size/firstOrder/x").asDouble())
         .isCloseTo(1, within(0.01));
 
-    json("suggest --model @model --runs 2 --limit size=0.5: --output @next.csv");
-    assertThat(lines("next.csv").get(0))
+    terminal.json("suggest --model @model --runs 2 --limit size=0.5: --output @next.csv");
+    assertThat(terminal.lines("next.csv").get(0))
         .isEqualTo("x,n,kind,prediction_cost,prediction_size,variance_cost,variance_size");
-    assertThat(lines("next.csv").get(1)).matches("0\\.(50|499)\\d*,1,b,.*");
+    assertThat(terminal.lines("next.csv").get(1)).matches("0\\.(50|499)\\d*,1,b,.*");
     Files.writeString(
         folder.resolve("offers.csv"), "id,kind,n,x\n007,b,1,0.20\n008,a,5,0.9\n009,b,2,.21\n");
     Files.writeString(folder.resolve("started.csv"), "x,n,kind\n0.2,1,b\n");
-    json(
+    terminal.json(
         "suggest --model @model --runs 1 --input @offers.csv --pending @started.csv --criterion bound --output @picked.csv");
-    assertThat(lines("picked.csv").get(1)).startsWith("009,b,2,.21,");
+    assertThat(terminal.lines("picked.csv").get(1)).startsWith("009,b,2,.21,");
 
-    json("report --model @model --output @report.html");
+    terminal.json("report --model @model --output @report.html");
     assertThat(folder.resolve("report.html")).content().contains("<h2>cost</h2>", "<h2>size</h2>");
-    assertThat(run("report --model @model --output @report.html").err())
+    assertThat(terminal.run("report --model @model --output @report.html").err())
         .contains("add --overwrite");
-    assertThat(run("suggest --model @model --runs 1 --limit size=3 --output @no.csv").err())
+    assertThat(
+            terminal.run("suggest --model @model --runs 1 --limit size=3 --output @no.csv").err())
         .contains("LABEL=LOW:HIGH");
   }
 
@@ -117,8 +110,9 @@ class SurrogateCommandsTest {
             })
         .fit(runs)
         .save(folder + "/assembled");
-    json("suggest --model @assembled --runs 1 --maximize --bounds a=0:1,b=0.25 --output @next.csv");
-    assertThat(lines("next.csv").get(0)).isEqualTo("a,b,prediction,variance");
-    assertThat(lines("next.csv").get(1)).startsWith("1.0,0.25,1.2");
+    terminal.json(
+        "suggest --model @assembled --runs 1 --maximize --bounds a=0:1,b=0.25 --output @next.csv");
+    assertThat(terminal.lines("next.csv").get(0)).isEqualTo("a,b,prediction,variance");
+    assertThat(terminal.lines("next.csv").get(1)).startsWith("1.0,0.25,1.2");
   }
 }

@@ -133,8 +133,7 @@ class InvalidInputTest {
   @Test
   void schemaMistakesAreFoundWithoutReadingARow() {
     assertSchemaError(estimator().setLabelCol("lable"), "did you mean 'label'");
-    assertSchemaError(
-        estimator().setLabelCol("word"), "labelCol: column 'word' has type string");
+    assertSchemaError(estimator().setLabelCol("word"), "labelCol: column 'word' has type string");
     assertSchemaError(
         estimator().setFeaturesCols("word").setKernel("rbf()"), "input 'word', which is text");
     assertSchemaError(estimator().setFeaturesCols("twin"), "2 columns are named 'twin'");

@@ -115,12 +115,17 @@ class LeaveOneOutTest {
   }
 
   @Test
-void aKnownMeanMayAlsoBeAnInput() {
-  GaussianProcessModel model = regressor("auto").setFeaturesCols("features", "id").setPriorMeanCol("id").fit(rows);
-  assertRelative(Waves.scores(model.leaveOneOut().orderBy("id")), Waves.scores(model.leaveOneOut(rows)), 1e-9);
-}
+  void aKnownMeanMayAlsoBeAnInput() {
+    GaussianProcessModel model =
+        regressor("auto").setFeaturesCols("features", "id").setPriorMeanCol("id").fit(rows);
+    assertRelative(
+        Waves.scores(model.leaveOneOut().orderBy("id")),
+        Waves.scores(model.leaveOneOut(rows)),
+        1e-9);
+  }
 
-@Test void eachGroupLeavesOutItsOwn() {
+  @Test
+  void eachGroupLeavesOutItsOwn() {
     Dataset<Row> keyed = rows.withColumn("key", expr("id % 2"));
     GaussianProcessModel model = regressor("auto").setGroupCol("key").fit(keyed);
     Dataset<Row> odd = keyed.where("key = 1");

@@ -1,11 +1,10 @@
 package mercer.ml;
 
-import java.util.List;
-import java.util.function.Function;
-
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.function.Function;
 import mercer.testing.Frames;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -50,6 +49,12 @@ class ReportTest {
   }
 
   @Test
+  void copiesOfRunsAreSaidToFlatter() {
+    assertThat(SurrogateReport.of(regressor().fit(runs(30, 1).union(runs(30, 1)))).html())
+        .contains("50% of the runs are exact copies");
+  }
+
+  @Test
   void withATimeTheLatestRowsAreHeldOut() {
     Dataset<Row> days =
         Frames.spark()
@@ -89,26 +94,36 @@ class ReportTest {
                     regressor().setLabelCols("label", "other").setGroupCol("side").fit(rows))
                 .withRows(rows)
                 .html())
-        .contains("<h2>label</h2>", "<h2>other</h2>", "left out in turn", "main effects are left out");
+        .contains(
+            "<h2>label</h2>", "<h2>other</h2>", "left out in turn", "main effects are left out");
   }
 
   @Test
-void trainingRowsAreKnownByTheirContentAndNotTheirNumber() {
-  Function<Integer, Dataset<Row>> rows = seed -> runs(60, seed).selectExpr("*", "a > 0.5 as side");
-  for (GaussianProcessRegressor regressor : List.of(regressor().setGroupCol("side"), regressor().setSolver("inducing").setNumInducingPoints(20))) {
-    SurrogateReport report = SurrogateReport.of(regressor.fit(rows.apply(1)));
-    assertThat(report.withRows(rows.apply(1).limit(45)).html()).contains("left out in turn");
-    assertThat(report.withRows(rows.apply(2)).html()).contains("not fitted to");
+  void trainingRowsAreKnownByTheirContentAndNotTheirNumber() {
+    Function<Integer, Dataset<Row>> rows =
+        seed -> runs(60, seed).selectExpr("*", "a > 0.5 as side");
+    for (GaussianProcessRegressor regressor :
+        List.of(
+            regressor().setGroupCol("side"),
+            regressor().setSolver("inducing").setNumInducingPoints(20))) {
+      SurrogateReport report = SurrogateReport.of(regressor.fit(rows.apply(1)));
+      assertThat(report.withRows(rows.apply(1).limit(45)).html()).contains("left out in turn");
+      assertThat(report.withRows(rows.apply(2)).html()).contains("not fitted to");
+    }
   }
-}
 
-@Test
-void aTimeMayBeInAVectorAndTied() {
-  Dataset<Row> rows = runs(60, 1).selectExpr("array(a, floor(2 * b)) as features", "label");
-  assertThat(SurrogateReport.of(new GaussianProcessRegressor().setKernel("rbf()").fit(rows)).withTime("features_1").html()).contains("<b>30</b>runs checked");
-}
+  @Test
+  void aTimeMayBeInAVectorAndTied() {
+    Dataset<Row> rows = runs(60, 1).selectExpr("array(a, floor(2 * b)) as features", "label");
+    assertThat(
+            SurrogateReport.of(new GaussianProcessRegressor().setKernel("rbf()").fit(rows))
+                .withTime("features_1")
+                .html())
+        .contains("<b>30</b>runs checked");
+  }
 
-@Test void namesAndValuesStayText() {
+  @Test
+  void namesAndValuesStayText() {
     String name = "</script><img src=x onerror=alert(1)>%s";
     Dataset<Row> rows =
         runs(60, 1)
