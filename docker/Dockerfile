@@ -3,7 +3,7 @@
 
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /project
-COPY pom.xml NOTICE .
+COPY pom.xml NOTICE ./
 COPY src/main src/main
 COPY examples examples
 COPY bin/example-jar bin/

@@ -7,6 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
+import mercer.data.Observations;
+import mercer.linalg.Matrix;
 import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.apache.commons.math3.stat.correlation.PearsonsCorrelation;
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
+import mercer.data.Numbers;
 import mercer.data.Schema;
 import mercer.linalg.Matrix;
 
