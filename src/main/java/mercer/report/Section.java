@@ -110,7 +110,9 @@ public record Section(
         table.append(
             "<td%s>%s<small>RMSE %s%s, %d runs</small></td>"
                 .formatted(
-                    checked.withVariance() && region.coverage() < 0.85 ? " class=\"low\"" : "",
+                    checked.withVariance() && Verdict.fails(region, leading.size())
+                        ? " class=\"low\""
+                        : "",
                     escapeHtml4(region.name()),
                     Spelling.figure(region.rmse()),
                     checked.withVariance()

@@ -123,10 +123,7 @@ record Verdict(List<String> faults, List<String> cautions) {
             input ->
                 validation.regions(input).stream()
                     .filter(
-                        region ->
-                            region.rows() < validation.rows()
-                                && region.coverage() < 0.85
-                                && tooFewInside(region, CHANCE / inputs.size()))
+                        region -> region.rows() < validation.rows() && fails(region, inputs.size()))
                     .map(
                         region ->
                             Map.entry(validation.inputs().schema().names().get(input), region)))
@@ -174,6 +171,11 @@ record Verdict(List<String> faults, List<String> cautions) {
         }
       }
     }
+  }
+
+  /** Whether the intervals fail in a region of one of this many inputs. */
+  static boolean fails(Validation.Scores region, int inputs) {
+    return region.coverage() < 0.85 && tooFewInside(region, CHANCE / inputs);
   }
 
   private static boolean tooFewInside(Validation.Scores scores, double chance) {
