@@ -2,6 +2,7 @@ package mercer.approx;
 
 import java.io.Serializable;
 import java.util.stream.IntStream;
+import mercer.data.Forecast;
 import mercer.data.Numbers;
 
 /** The factors on the latent variance and on the shared noise that suit held-out errors best. */
@@ -35,7 +36,7 @@ public record Calibration(double latent, double noise) implements Serializable {
     }
 
     double nll(int row, Calibration by) {
-      return (Math.log(2 * Math.PI * variance(row, by)) + surprise(row, by)) / 2;
+      return new Forecast(0, variance(row, by), false).nll(errors.values()[row]);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import mercer.data.Forecast;
 
 /**
  * How one choice did on the held-out rows, with its variances calibrated.
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
  */
 public record Trial(Choice choice, long rows, Calibration calibration, Score random, Score holes)
     implements Serializable {
-  private static final double Z_95_SQUARED = 3.841458820694124;
+  private static final double Z_95_SQUARED = Math.pow(Forecast.deviations(0.95), 2);
 
   /** Means over some held-out rows; all 0 if there are none. */
   public record Score(int rows, double rmse, double nll, double coverage95)

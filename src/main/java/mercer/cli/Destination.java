@@ -18,7 +18,7 @@ record Destination(Path path, Configuration hadoop) {
   /** A saved model, which replaces nothing but another one. */
   static Destination forModel(SparkSession spark, String location, boolean overwrite)
       throws IOException {
-    if (Table.GLOB.matcher(location).find()) {
+    if (!Staging.literal(location).equals(location)) {
       throw new IOException(
           "--model "
               + location

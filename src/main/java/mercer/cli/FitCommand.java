@@ -112,7 +112,7 @@ final class FitCommand extends SparkCommand {
     Destination destination = Destination.forModel(spark, model, overwrite);
     Estimator<?> estimator = estimator();
     TrainingTable training = training(spark, estimator);
-    boolean skips = !Settings.column(estimator, "handleInvalid").equals("error");
+    boolean skips = !Columns.param(estimator, "handleInvalid").equals("error");
     Dataset<Row> rows = training.rows(skips);
 
     Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))

@@ -140,7 +140,7 @@ record SavedPipeline(
 
   /** The text of one of the model's params; empty if it has no such param. */
   String param(String name) {
-    return Settings.column(model, name);
+    return Columns.param(model, name);
   }
 
   /** The header's spelling of the model's label columns. */

@@ -79,9 +79,4 @@ final class Settings {
     return new IllegalArgumentException(
         "--set %s needs %s, not '%s'".formatted(param.name(), wanted, text));
   }
-
-  /** The column that a param names; empty if the stage has no such param. */
-  static String column(Params stage, String param) {
-    return stage.hasParam(param) ? (String) stage.getOrDefault(stage.getParam(param)) : "";
-  }
 }

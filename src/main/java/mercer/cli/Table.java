@@ -21,9 +21,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** A user's input: a CSV, JSON Lines or Parquet file, or a folder of such parts. */
 interface Table {
-  /** What Spark's readers take for a pattern, unless it is escaped. */
-  Pattern GLOB = Pattern.compile("[\\[\\]{}*?]");
-
   /** The names of JSON files, which may be compressed. */
   Pattern JSON = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)(\\.(gz|bz2|deflate))?");
 
@@ -104,7 +101,7 @@ interface Table {
           "--input " + location + " is a workbook or a zip archive; save it as CSV");
     }
     if (magic.equals("PAR1")) {
-      return new ParquetTable(spark.read().parquet(GLOB.matcher(location).replaceAll("\\\\$0")));
+      return new ParquetTable(spark.read().parquet(Staging.literal(location)));
     }
     return JSON.matcher(parts.get(0).getName()).matches()
         ? TextTable.json(spark, parts, dialect)

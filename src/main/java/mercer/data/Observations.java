@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import mercer.linalg.Matrix;
 
 /**
@@ -129,22 +128,17 @@ public record Observations(Inputs inputs, Matrix targets, Numbers knownNoise, Nu
 
   /** The same rows, with those of equal inputs and targets made one row of their total weight. */
   public Observations merged() {
-    List<long[]> keys =
-        Stream.concat(
-                inputs.columns().stream(),
-                IntStream.range(0, targets.columns())
-                    .mapToObj(output -> new Numbers(targets.column(output))))
-            .map(Column::codes)
-            .toList();
+    long[] digests = inputs.digests();
+    long[] codes = new Numbers(targets.values()).codes();
+    for (int i = 0; i < codes.length; i++) {
+      digests[i % digests.length] = Hashes.combine(digests[i % digests.length], codes[i]);
+    }
     Map<Long, Integer> firsts = new LinkedHashMap<>();
     double[] totals = new double[rows()];
     IntStream.range(0, rows())
         .forEach(
             row ->
-                totals[
-                        firsts.computeIfAbsent(
-                            Hashes.of(keys.stream().mapToLong(key -> key[row]).toArray()),
-                            unused -> row)] +=
+                totals[firsts.computeIfAbsent(digests[row], unused -> row)] +=
                     weights.values()[row]);
     return new Observations(inputs, targets, knownNoise, new Numbers(totals))
         .select(firsts.values().stream().mapToInt(Integer::intValue).toArray());

@@ -3,6 +3,7 @@ package mercer.frame;
 import java.util.Arrays;
 import java.util.List;
 import mercer.data.Spelling;
+import org.apache.spark.ml.param.Params;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -82,5 +83,10 @@ public final class Columns {
           "%s: a column '%s' already exists; set %s to another name".formatted(role, name, role));
     }
     return schema.add(name, type, true, metadata);
+  }
+
+  /** The text of a param, such as the name of a column; empty if the stage has no such param. */
+  public static String param(Params stage, String name) {
+    return stage.hasParam(name) ? (String) stage.getOrDefault(stage.getParam(name)) : "";
   }
 }

@@ -6,12 +6,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mercer.data.Column;
 import mercer.data.Hashes;
+import mercer.data.Indices;
 import mercer.data.InputType;
 import mercer.data.Inputs;
 import mercer.data.MeanBasis;
@@ -125,19 +124,15 @@ final class Periodogram {
             .mapToObj(input -> rows.inputs().columns().get(input).codes())
             .toList();
     List<Observations> series =
-        IntStream.range(0, rows.rows())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    row -> Hashes.of(codes.stream().mapToLong(code -> code[row]).toArray()),
-                    TreeMap::new,
-                    Collectors.toList()))
+        Indices.by(
+                rows.rows(),
+                row -> Hashes.of(codes.stream().mapToLong(code -> code[row]).toArray()))
             .values()
             .stream()
-            .filter(members -> members.size() >= LEAST_ROWS)
-            .sorted(Comparator.comparingInt(members -> -members.size()))
+            .filter(members -> members.length >= LEAST_ROWS)
+            .sorted(Comparator.comparingInt(members -> -members.length))
             .limit(MAX_SERIES)
-            .map(members -> rows.select(members.stream().mapToInt(Integer::intValue).toArray()))
+            .map(rows::select)
             .toList();
     return series.isEmpty() ? List.of(rows) : series;
   }

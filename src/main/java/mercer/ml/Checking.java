@@ -81,7 +81,7 @@ final class Checking {
     Stream.of("weightCol", "noiseCol")
         .filter(
             param ->
-                !Columns.exists(given.schema(), Stages.column(model, param))
+                !Columns.exists(given.schema(), Columns.param(model, param))
                     && model.hasParam(param))
         .forEach(param -> model.set(param, ""));
     Dataset<Row> rows = new TrainingFrame(given.schema(), model.roles()).complete(given);

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import mercer.data.Schema;
+import mercer.frame.Columns;
 import mercer.frame.InvalidRows;
 import mercer.frame.Keys;
 import mercer.frame.Labels;
@@ -178,11 +179,11 @@ final class Stages {
         several.isEmpty() ? "featuresCol" : "featuresCols",
         several.isEmpty() ? List.of(inputs.getFeaturesCol()) : several,
         Labels.single(labelColumns(stage).get(0)),
-        column(stage, "labelTransform").equals("log"),
-        column(stage, "weightCol"),
-        column(stage, "priorMeanCol"),
-        column(stage, "noiseCol"),
-        column(stage, "groupCol"),
+        Columns.param(stage, "labelTransform").equals("log"),
+        Columns.param(stage, "weightCol"),
+        Columns.param(stage, "priorMeanCol"),
+        Columns.param(stage, "noiseCol"),
+        Columns.param(stage, "groupCol"),
         choice(InvalidRows.class, inputs.getHandleInvalid()));
   }
 
@@ -195,7 +196,7 @@ final class Stages {
     if (!several.isEmpty() && stage.isSet(stage.getParam("labelCol"))) {
       throw new IllegalArgumentException("labelCol and labelCols are both set; clear one");
     }
-    return several.isEmpty() ? List.of(column(stage, "labelCol")) : several;
+    return several.isEmpty() ? List.of(Columns.param(stage, "labelCol")) : several;
   }
 
   static Scorer scorer(Params stage) {
@@ -206,8 +207,8 @@ final class Stages {
     Output other = stage instanceof GaussianProcessClassifierParams ? Output.MEAN : Output.CLASS;
     Map<Output, String> outputs = new EnumMap<>(Output.class);
     for (Output output : Output.values()) {
-      if (output != other && !column(stage, output.param()).isEmpty()) {
-        outputs.put(output, column(stage, output.param()));
+      if (output != other && !Columns.param(stage, output.param()).isEmpty()) {
+        outputs.put(output, Columns.param(stage, output.param()));
       }
     }
     return new Scorer(
@@ -265,8 +266,8 @@ final class Stages {
     trainingFrame(stage, schema)
         .declared()
         .ifPresent(layout -> checkKernel(stage, layout.inputs()));
-    if (!column(stage, "groupCol").isEmpty()) {
-      Keys.type(schema, column(stage, "groupCol"));
+    if (!Columns.param(stage, "groupCol").isEmpty()) {
+      Keys.type(schema, Columns.param(stage, "groupCol"));
     }
     return scorer(stage, fitRoles(stage, schema)).appendTo(schema);
   }
@@ -301,10 +302,5 @@ final class Stages {
       map.put((String) namesAndValues[index], namesAndValues[index + 1]);
     }
     return map;
-  }
-
-  /** The text of a param; empty if the stage has no such param. */
-  static String column(Params stage, String param) {
-    return stage.hasParam(param) ? (String) stage.getOrDefault(stage.getParam(param)) : "";
   }
 }

@@ -20,6 +20,11 @@ public final class Staging {
 
   private Staging() {}
 
+  /** A location that Spark's readers will not take for a pattern. */
+  public static String literal(String location) {
+    return location.replaceAll("[\\[\\]{}*?]", "\\\\$0");
+  }
+
   /**
    * The file system of {@code path}, without the checksum files that Hadoop keeps on local disks.
    */
