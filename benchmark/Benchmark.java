@@ -46,6 +46,7 @@ public final class Benchmark {
              benchmark {mean|variance|predict|joint|pathwise|nadaraya_watson|distributed_variance} ROWS QUERIES
              benchmark job TRAIN.csv TEST.csv [PARAM=VALUE]...
              benchmark scale ROWS QUERIES [PARAM=VALUE]...
+             benchmark survey [PATTERN]
              benchmark sizing [ROWS NODES CORES_PER_NODE]""";
   private static final String KERNEL = "1 * matern52(length=[1, 1, 1, 1, 1, 1, 1, 1])";
   private static final int RUNS = 3;
@@ -65,6 +66,9 @@ public final class Benchmark {
     } else if (arguments.length == 2 && arguments[0].equals("kernels")) {
       new KernelSpeeds(Integer.parseInt(arguments[1])).print();
       return;
+    } else if (arguments.length >= 1 && arguments[0].equals("survey")) {
+      new Survey(arguments.length > 1 ? arguments[1] : "").print();
+      result.put("case", arguments[0]);
     } else if (arguments.length >= 3 && arguments[0].matches("job|scale")) {
       WholeJob job = new WholeJob(List.of(arguments).subList(3, arguments.length));
       result.put("case", arguments[0]);
@@ -270,7 +274,7 @@ public final class Benchmark {
         .setMaxIter(0);
   }
 
-  private static double seconds(Runnable work) {
+  static double seconds(Runnable work) {
     long start = System.nanoTime();
     work.run();
     return since(start);
