@@ -29,7 +29,7 @@ public record InducingPoints(Kernel kernel, Inputs inputs, Matrix root) implemen
 
   /** Writes batches of rows as features. It lasts as long as {@code scratch}. */
   Features features(Scratch scratch) {
-    return new Features(kernel, new PreparedInputs(kernel, inputs), scratch.copyOf(root));
+    return new Features(kernel, new PreparedInputs(kernel, inputs), scratch.copyOfLower(root));
   }
 
   /** The whitened features L⁻¹ k(inducing, x), whose weights have a standard normal prior. */

@@ -208,7 +208,7 @@ public final class InducingPosterior implements Approximation {
   private Posterior covariances(Inputs batch) {
     try (Scratch scratch = new Scratch()) {
       InducingPoints.Features features = points.features(scratch);
-      Panel root = scratch.copyOf(precisionRoot);
+      Panel root = scratch.copyOfLower(precisionRoot);
       Panel z = scratch.panel(batch.rows(), root.rows());
       Panel whitened = z.columns(0, points.size());
       Panel terms = z.columns(points.size(), z.columns()).load(basis.at(batch));
@@ -232,7 +232,7 @@ public final class InducingPosterior implements Approximation {
             queries.rows(), Math.min(BATCH_ROWS, (queries.rows() - 1) / workers.threads() + 1));
     try (Scratch scratch = new Scratch()) {
       InducingPoints.Features features = points.features(scratch);
-      Panel root = scratch.copyOf(precisionRoot);
+      Panel root = scratch.copyOfLower(precisionRoot);
       return Matrix.stack(
           workers.map(
               batches.count(),

@@ -31,8 +31,11 @@ interface Blas {
 
   Memory allocate(int doubles);
 
-  /** The order above which a triangular operation is faster when split into matrix products. */
-  int triangularLeaf();
+  /**
+   * The order above which a triangular operation on this many columns is faster when split into
+   * matrix products.
+   */
+  int triangularLeaf(Triangular operation, int columns);
 
   /** C = alpha A B + beta C. */
   void gemm(double alpha, Panel a, Panel b, double beta, Panel c);

@@ -11,8 +11,6 @@ public record Dense(Workers workers) {
   /** Works on the calling thread alone. */
   public static final Dense SERIAL = new Dense(Workers.SERIAL);
 
-  private static final int LEAF = 32;
-
   /** C = alpha A B + beta C, on the calling thread. */
   public static void multiply(double alpha, Panel a, Panel b, double beta, Panel c) {
     if (a.rows() != c.rows() || a.columns() != b.rows() || b.columns() != c.columns()) {
@@ -92,72 +90,74 @@ public record Dense(Workers workers) {
    * @param firstRow where A's rows start in {@code minPivots}, and in the error
    */
   public void cholesky(Panel a, double[] minPivots, int firstRow) {
+    cholesky(a, minPivots, firstRow, new Leaf());
+  }
+
+  private void cholesky(Panel a, double[] minPivots, int firstRow, Leaf leaf) {
     int order = a.rows();
-    if (order <= LEAF) {
-      a.load(choleskyLeaf(a.toLowerMatrix(), minPivots, firstRow));
+    if (order <= Leaf.MAX_ORDER) {
+      leaf.cholesky(a, minPivots, firstRow);
       return;
     }
     int half = half(order);
     Panel top = a.square(0, half);
     Panel below = a.rows(half, order).columns(0, half);
     Panel rest = a.square(half, order);
-    cholesky(top, minPivots, firstRow);
+    cholesky(top, minPivots, firstRow, leaf);
     solve(top, below.transpose());
     multiplySymmetric(-1, below, 1, rest);
-    cholesky(rest, minPivots, firstRow + half);
+    cholesky(rest, minPivots, firstRow + half, leaf);
   }
 
   /** Replaces the Cholesky factor of A by A⁻¹. */
   public void invertFromCholesky(Panel factor) {
-    try (Scratch scratch = new Scratch()) {
-      invertTriangle(factor);
-      gramOfTriangle(factor, scratch.panel(LEAF, LEAF));
-    }
+    Leaf leaf = new Leaf();
+    invertNegated(factor, leaf);
+    gramOfTriangle(factor, leaf);
   }
 
-  private void invertTriangle(Panel lower) {
+  /**
+   * Replaces L by -L⁻¹, whose lower block is the plain product of the two halves with that of L.
+   * Products are several times faster than solves on small blocks, and lose no more digits than
+   * factoring did.
+   */
+  private void invertNegated(Panel lower, Leaf leaf) {
     int order = lower.rows();
-    if (order <= LEAF) {
-      try (Scratch scratch = new Scratch()) {
-        solve(scratch.copyOf(lower.toLowerMatrix()), lower.load(Matrix.identity(order)));
-      }
+    if (order <= Leaf.MAX_ORDER) {
+      leaf.invertNegated(lower);
       return;
     }
     int half = half(order);
     Panel top = lower.square(0, half);
     Panel below = lower.rows(half, order).columns(0, half);
     Panel rest = lower.square(half, order);
-    // The new block is -rest⁻¹ below top⁻¹; solving before the halves are inverted is the stable
-    // way.
-    solve(top.transpose(), below.transpose());
-    solve(rest, below);
-    scale(-1, below);
     workers.split(
         2,
-        Math.pow(order, 3) / 12,
+        (double) order * order * order / 12,
         (from, to) -> {
           for (int part = from; part < to; part++) {
-            invertTriangle(part == 0 ? top : rest);
+            invertNegated(part == 0 ? top : rest, from == 0 ? leaf : new Leaf());
           }
         });
+    multiplyTriangle(top.transpose(), below.transpose());
+    multiplyTriangle(rest, below);
   }
 
   /** Replaces a lower triangle M by M' M. */
-  private void gramOfTriangle(Panel lower, Panel spare) {
+  private void gramOfTriangle(Panel lower, Leaf leaf) {
     int order = lower.rows();
-    if (order <= LEAF) {
-      Panel copy = spare.square(0, order).load(lower.toLowerMatrix());
-      multiplySymmetric(1, copy.transpose(), 0, lower);
+    if (order <= Leaf.MAX_ORDER) {
+      leaf.gram(lower);
       return;
     }
     int half = half(order);
     Panel top = lower.square(0, half);
     Panel below = lower.rows(half, order).columns(0, half);
     Panel rest = lower.square(half, order);
-    gramOfTriangle(top, spare);
+    gramOfTriangle(top, leaf);
     multiplySymmetric(1, below.transpose(), 1, top);
     triangular(Triangular.MULTIPLY, rest.transpose(), below);
-    gramOfTriangle(rest, spare);
+    gramOfTriangle(rest, leaf);
   }
 
   private void triangular(Triangular operation, Panel t, Panel b) {
@@ -172,7 +172,7 @@ public record Dense(Workers workers) {
 
   private static void triangularPart(Triangular operation, Panel t, Panel b) {
     int order = t.rows();
-    if (order <= Blas.INSTANCE.triangularLeaf()) {
+    if (order <= Blas.INSTANCE.triangularLeaf(operation, b.columns())) {
       if (b.transposed) {
         Blas.INSTANCE.triangular(operation, false, t.transpose(), b.transpose());
       } else if (order > 0) {
@@ -196,25 +196,6 @@ public record Dense(Workers workers) {
       multiply(1, coupling, aloneRows, 1, dependentRows);
       triangularPart(operation, t.square(alone[0], alone[1]), aloneRows);
     }
-  }
-
-  private static Matrix choleskyLeaf(Matrix a, double[] minPivots, int firstRow) {
-    int order = a.rows();
-    double[] values = a.values();
-    for (int j = 0; j < order; j++) {
-      double pivot = a.get(j, j);
-      if (!(pivot > minPivots[firstRow + j] && pivot < Double.POSITIVE_INFINITY)) {
-        throw new NotPositiveDefiniteException(firstRow + j);
-      }
-      double root = Math.sqrt(pivot);
-      for (int i = j; i < order; i++) {
-        values[j * order + i] /= root;
-      }
-      for (int k = j + 1; k < order; k++) {
-        Vectors.addScaled(-a.get(k, j), values, j * order + k, values, k * order + k, order - k);
-      }
-    }
-    return a;
   }
 
   /** About half, on a multiple of the width of BLAS micro-kernels. */

@@ -13,8 +13,6 @@ public record GramRoot(Matrix lower) implements Serializable {
   /** Rows that add more than this to the whitened Gram matrix would lose digits in it. */
   private static final double MAX_GROWTH = 1e4;
 
-  private static final double LEAST_PIVOT = 1e-140;
-
   /** That of no rows. */
   public static GramRoot empty(int columns) {
     return new GramRoot(new Matrix(columns, columns));
@@ -48,7 +46,7 @@ public record GramRoot(Matrix lower) implements Serializable {
       }
     }
     try (Scratch scratch = new Scratch()) {
-      return reflecting(filled(scratch, count, source).toMatrix());
+      return new Reflections(this, filled(scratch, count, source)).run();
     }
   }
 
@@ -74,28 +72,5 @@ public record GramRoot(Matrix lower) implements Serializable {
     Panel rows = scratch.panel(count, size());
     source.accept(rows);
     return rows;
-  }
-
-  /** Householder reflections, which take one column of the new rows at a time into the triangle. */
-  private GramRoot reflecting(Matrix rows) {
-    GramRoot result = new GramRoot(new Matrix(size(), size(), lower.values().clone()));
-    Matrix root = result.lower;
-    double[][] columns = IntStream.range(0, size()).mapToObj(rows::column).toArray(double[][]::new);
-    int count = rows.rows();
-    for (int j = 0; j < size(); j++) {
-      Workers.checkCancelled();
-      double below = Vectors.dot(columns[j], 0, columns[j], 0, count);
-      double norm = Math.sqrt(Math.pow(root.get(j, j), 2) + below);
-      double head = root.get(j, j) + norm;
-      for (int k = j + 1; below > 0 && k < size(); k++) {
-        double along =
-            (head * root.get(k, j) + Vectors.dot(columns[j], 0, columns[k], 0, count))
-                / (head * norm);
-        root.set(k, j, along * head - root.get(k, j));
-        Vectors.addScaled(-along, columns[j], columns[k], 0, count);
-      }
-      root.set(j, j, Math.max(norm, Math.max(LEAST_PIVOT, 1e-16 * result.norm(j, 0))));
-    }
-    return result;
   }
 }

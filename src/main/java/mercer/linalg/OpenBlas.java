@@ -15,9 +15,10 @@ final class OpenBlas implements Blas {
     return new OffHeap(address, doubles);
   }
 
+  /** Its solve reaches half the rate of its products at best, and with AVX-512 a third. */
   @Override
-  public int triangularLeaf() {
-    return 256;
+  public int triangularLeaf(Triangular operation, int columns) {
+    return operation == Triangular.SOLVE && columns >= 64 ? 32 : 256;
   }
 
   @Override

@@ -5,6 +5,8 @@ import dev.ludovic.netlib.blas.JavaBLAS;
 
 /** The pure-Java BLAS that comes with Spark, for platforms where OpenBLAS does not load. */
 final class PortableBlas implements Blas {
+  private static final int LEAF = 32;
+
   private final BLAS blas = JavaBLAS.getInstance();
 
   @Override
@@ -13,8 +15,8 @@ final class PortableBlas implements Blas {
   }
 
   @Override
-  public int triangularLeaf() {
-    return 32;
+  public int triangularLeaf(Triangular operation, int columns) {
+    return LEAF;
   }
 
   @Override
@@ -41,7 +43,7 @@ final class PortableBlas implements Blas {
   @Override
   public void syrk(double alpha, Panel a, double beta, Panel c) {
     int order = c.rows();
-    if (order <= triangularLeaf()) {
+    if (order <= LEAF) {
       blas.dsyrk(
           "L",
           flag(a),

@@ -43,6 +43,16 @@ public final class Scratch implements AutoCloseable {
     return panel(source.rows(), source.columns()).load(source);
   }
 
+  /** The same for a lower triangle; what lies above it is arbitrary. */
+  public Panel copyOfLower(Matrix source) {
+    int order = source.rows();
+    Panel copy = panel(order, order);
+    for (int j = 0; j < order; j++) {
+      copy.write(j, j, source.values(), j * order + j, order - j);
+    }
+    return copy;
+  }
+
   @Override
   public void close() {
     synchronized (POOL) {

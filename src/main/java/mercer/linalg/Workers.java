@@ -56,12 +56,23 @@ public record Workers(int threads) {
   /** Cuts {@code length} indices, which cost {@code flops} together, into equal parts. */
   public void split(int length, double flops, Range work) {
     int parts = Math.min(length, parts(flops));
+    if (parts == 1) {
+      checkCancelled();
+      work.run(0, length);
+      return;
+    }
     forEach(parts, p -> work.run(cut(length, p, parts), cut(length, p + 1, parts)));
   }
 
   /** Cuts the columns of a lower triangle, which costs {@code flops}, into parts of equal area. */
   public void splitTriangle(int order, double flops, Range work) {
     int parts = Math.min(order, parts(flops));
+    if (parts == 1) {
+      checkCancelled();
+      work.run(0, order);
+      return;
+    }
+
     int[] cuts =
         IntStream.rangeClosed(0, parts).map(p -> cutTriangle(order, p, parts)).distinct().toArray();
     forEach(cuts.length - 1, p -> work.run(cuts[p], cuts[p + 1]));

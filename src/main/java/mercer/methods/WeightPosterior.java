@@ -104,7 +104,7 @@ public record WeightPosterior(GramRoot root, double alpha, double beta, double e
   static double[] solve(GramRoot root) {
     int size = root.size() - 1;
     try (Scratch scratch = new Scratch()) {
-      Panel lower = scratch.copyOf(root.lower());
+      Panel lower = scratch.copyOfLower(root.lower());
       Panel weights = lower.rows(size, size + 1).columns(0, size);
       Dense.SERIAL.solve(lower.square(0, size).transpose(), weights.transpose());
       return weights.toMatrix().values();
@@ -130,7 +130,7 @@ public record WeightPosterior(GramRoot root, double alpha, double beta, double e
 
   private Matrix applyInverse(Matrix columns, boolean transposed) {
     try (Scratch scratch = new Scratch()) {
-      Panel lower = scratch.copyOf(root.lower()).square(0, root.size() - 1);
+      Panel lower = scratch.copyOfLower(root.lower()).square(0, root.size() - 1);
       Panel result = scratch.copyOf(columns);
       Dense.SERIAL.solve(transposed ? lower.transpose() : lower, result);
       return result.toMatrix();
