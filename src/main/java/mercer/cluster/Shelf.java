@@ -1,14 +1,12 @@
 package mercer.cluster;
 
 import java.io.Serializable;
-import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.function.IntFunction;
+import mercer.data.SoftCache;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -42,7 +40,7 @@ public final class Shelf<T> implements Serializable {
   private final RDD<Shared.Parcel<T>> blocks;
   private final Partition[] partitions;
   private final transient @Nullable JavaRDD<Shared.Parcel<T>> original;
-  private transient @Nullable Map<Integer, SoftReference<T>> fetched;
+  private final SoftCache<Integer, T> fetched = new SoftCache<>();
 
   private Shelf(JavaRDD<Shared.Parcel<T>> values) {
     original = values;
@@ -93,23 +91,18 @@ public final class Shelf<T> implements Serializable {
    */
   public IntFunction<T> open() {
     TaskContext task = TaskContext.get();
-    Map<Integer, SoftReference<T>> kept = fetched();
-    return index -> {
-      T value = kept.getOrDefault(index, new SoftReference<>(null)).get();
-      if (value == null) {
-        value =
-            task == null
-                ? onDriver().collectPartitions(new int[] {index})[0].get(0).value()
-                : fetch(index, task);
-        kept.put(index, new SoftReference<>(value));
-      }
-      return value;
-    };
+    return index ->
+        fetched.get(
+            index,
+            () ->
+                task == null
+                    ? onDriver().collectPartitions(new int[] {index})[0].get(0).value()
+                    : fetch(index, task));
   }
 
   /** Frees the cached blocks. */
   public void release() {
-    fetched().clear();
+    fetched.clear();
     if (original != null && !original.context().isStopped()) {
       Interrupts.setAside(() -> original.unpersist(true));
     }
@@ -132,13 +125,6 @@ public final class Shelf<T> implements Serializable {
       blocks.persist(
           context().isLocal() ? StorageLevel.MEMORY_AND_DISK() : StorageLevel.MEMORY_AND_DISK_2());
     }
-  }
-
-  private synchronized Map<Integer, SoftReference<T>> fetched() {
-    if (fetched == null) {
-      fetched = new ConcurrentHashMap<>();
-    }
-    return fetched;
   }
 
   private T fetch(int index, TaskContext task) {

@@ -1,9 +1,7 @@
 package mercer.cluster;
 
-import java.lang.ref.SoftReference;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
+import mercer.data.SoftCache;
 import mercer.linalg.Grid;
 import mercer.linalg.GridTask;
 import mercer.linalg.NotPositiveDefiniteException;
@@ -61,17 +59,7 @@ record StepWork(GridTask task, @Nullable Blocks shares) implements TileCache.Wor
 
   /** Fetches each tile of the common row once, and again only if memory ran short. */
   private Tiles keepingRow(Tiles source) {
-    Map<Tile, SoftReference<Strips>> kept = new HashMap<>();
-    return tile -> {
-      SoftReference<Strips> reference = kept.get(tile);
-      Strips values = reference == null ? null : reference.get();
-      if (values == null) {
-        values = source.get(tile);
-        if (task.keeps(tile)) {
-          kept.put(tile, new SoftReference<>(values));
-        }
-      }
-      return values;
-    };
+    SoftCache<Tile, Strips> kept = new SoftCache<>();
+    return tile -> task.keeps(tile) ? kept.get(tile, () -> source.get(tile)) : source.get(tile);
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** An immutable batch of rows, stored as one column for each field of the schema. */
@@ -112,5 +113,19 @@ public record Inputs(Schema schema, List<Column> columns) implements Serializabl
       Arrays.setAll(digests, row -> Hashes.combine(digests[row], codes[row]));
     }
     return digests;
+  }
+
+  /**
+   * What {@code maker} derives from this batch alone, under a key that stands for the method. With
+   * symbols that is dear, and learning asks at every step, so it is kept with them.
+   */
+  @SuppressWarnings("unchecked")
+  public <T> T remembered(Object key, Supplier<T> maker) {
+    for (Column column : columns) {
+      if (column instanceof Symbols symbols) {
+        return (T) symbols.derived.get(List.of(key, columns), maker::get);
+      }
+    }
+    return maker.get();
   }
 }

@@ -11,6 +11,9 @@ public final class Symbols implements Column {
   private final Symbol[] values;
   private final long[] digests;
 
+  /** See {@link Inputs#remembered}. */
+  final SoftCache<Object, Object> derived = new SoftCache<>();
+
   public Symbols(List<? extends Symbol> values) {
     this(values.toArray(Symbol[]::new), values.stream().mapToLong(Symbol::digest).toArray());
   }

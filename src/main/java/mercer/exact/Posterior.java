@@ -68,7 +68,9 @@ public final class Posterior implements Serializable {
 
   /** Another function of the same kernels and basis. */
   public Posterior with(Matrix otherDuals, Matrix otherCoefficients) {
-    return new Posterior(kernel, training, otherDuals, basis, otherCoefficients);
+    Posterior other = new Posterior(kernel, training, otherDuals, basis, otherCoefficients);
+    other.prepared = prepared;
+    return other;
   }
 
   /** Scores a batch of any size. A row's results are the same in any batch, to round-off. */
@@ -96,37 +98,31 @@ public final class Posterior implements Serializable {
   private void scorePart(Inputs queries, @Nullable Whitening whitening, Scores scores, int first) {
     PreparedInputs columns = new PreparedInputs(kernel, queries);
     Matrix terms = basis.at(queries);
-    PreparedInputs.Visitor summing = summingInto(scores.means(), first);
-    if (whitening == null) {
-      prepared().cross(columns, summing);
-    } else {
-      try (Scratch scratch = new Scratch()) {
-        Panel cross = scratch.panel(training.rows(), queries.rows());
-        PreparedInputs.Visitor writing = PreparedInputs.writingTo(cross);
-        prepared()
-            .cross(
-                columns,
-                (block, top, left) -> {
-                  summing.visit(block, top, left);
-                  writing.visit(block, top, left);
-                });
-        double[] variances = whitening.latentVariances(columns.diagonal(), cross, terms);
+    try (Summation summation = new Summation(duals, scores.means(), first, queries.rows())) {
+      if (whitening == null) {
+        prepared().cross(columns, summation);
+      } else {
+        double[] variances = variances(columns, terms, whitening, summation);
         System.arraycopy(variances, 0, scores.latentVariances().values(), first, variances.length);
       }
     }
     addTrend(terms, scores.means(), first);
   }
 
-  private PreparedInputs.Visitor summingInto(Matrix means, int first) {
-    return (block, top, left) -> {
-      for (int output = 0; output < duals.columns(); output++) {
-        for (int j = 0; j < block.width(); j++) {
-          means.values()[output * means.rows() + first + left + j] +=
-              Vectors.dot(
-                  block.column(j), 0, duals.values(), output * duals.rows() + top, block.to());
-        }
-      }
-    };
+  private double[] variances(
+      PreparedInputs columns, Matrix terms, Whitening whitening, Summation summation) {
+    try (Scratch scratch = new Scratch()) {
+      Panel cross = scratch.panel(training.rows(), columns.rows());
+      PreparedInputs.Visitor writing = PreparedInputs.writingTo(cross);
+      prepared()
+          .cross(
+              columns,
+              (block, top, left) -> {
+                summation.visit(block, top, left);
+                writing.visit(block, top, left);
+              });
+      return whitening.latentVariances(columns.diagonal(), cross, terms);
+    }
   }
 
   private void addTrend(Matrix terms, Matrix means, int first) {

@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  * #first}. Each column is its own array, indexed by left row, so that loops over it vectorise.
  */
 public final class Block implements AutoCloseable {
+  /**
+   * The block that each thread used last. Fresh arrays cost a small matrix more than its entries
+   * do.
+   */
+  private static final ThreadLocal<Block> IDLE = new ThreadLocal<>();
+
   private final int capacity;
   private final List<double[]> columns = new ArrayList<>();
   private final List<double[]> vectors = new ArrayList<>();
@@ -29,6 +35,19 @@ public final class Block implements AutoCloseable {
 
   Block(int capacity) {
     this.capacity = capacity;
+  }
+
+  /** A block of at least this capacity, for the calling thread until it calls {@link #giveBack}. */
+  static Block borrow(int capacity) {
+    Block idle = IDLE.get();
+    IDLE.set(null);
+    return idle != null && idle.capacity >= capacity && idle.capacity <= 2 * capacity
+        ? idle
+        : new Block(capacity);
+  }
+
+  void giveBack() {
+    IDLE.set(this);
   }
 
   Block cover(int from, int to, int first, int width) {

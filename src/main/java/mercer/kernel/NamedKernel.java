@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -78,7 +79,8 @@ record NamedKernel(List<Piece> text, Family family, List<Group> groups, List<Ker
   public Rows prepare(Inputs batch) {
     int[] own = owners();
     int first = groups.stream().mapToInt(group -> group.parameters().size()).sum();
-    Rows rows = family.prepare(batch, arguments(), operands);
+    Supplier<Rows> maker = () -> family.prepare(batch, arguments(), operands);
+    Rows rows = first == 0 && operands.isEmpty() ? batch.remembered(family, maker) : maker.get();
     return own.length == first
         ? rows
         : new SharingRows(

@@ -3,6 +3,7 @@ package mercer.kernel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import mercer.data.Inputs;
 import mercer.linalg.Matrix;
 import mercer.linalg.Panel;
@@ -32,9 +33,16 @@ public final class PreparedInputs {
 
   public PreparedInputs(Kernel kernel, Inputs inputs) {
     tiling = Tiling.even(inputs.rows(), STRIP_ROWS);
-    for (int strip = 0; strip < tiling.count(); strip++) {
-      strips.add(kernel.prepare(inputs.slice(tiling.start(strip), tiling.end(strip))));
-    }
+    List<Inputs> slices =
+        tiling.count() == 1
+            ? List.of(inputs)
+            : inputs.remembered(
+                PreparedInputs.class,
+                () ->
+                    IntStream.range(0, tiling.count())
+                        .mapToObj(strip -> inputs.slice(tiling.start(strip), tiling.end(strip)))
+                        .toList());
+    slices.forEach(slice -> strips.add(kernel.prepare(slice)));
   }
 
   public int rows() {
@@ -76,7 +84,7 @@ public final class PreparedInputs {
     };
   }
 
-  /** Shows {@code visitor} all of k(this, right); each column's blocks come from top to bottom. */
+  /** Shows {@code visitor} all of k(this, right); the blocks come in strips, from top to bottom. */
   public void cross(PreparedInputs right, Visitor visitor) {
     walk(right, 0, right.rows(), false, filling(visitor));
   }
@@ -126,7 +134,7 @@ public final class PreparedInputs {
   }
 
   private void walk(PreparedInputs right, int from, int to, boolean lower, Step step) {
-    Block block = new Block(Math.min(Math.max(rows(), right.rows()), STRIP_ROWS));
+    Block block = Block.borrow(Math.min(Math.max(rows(), right.rows()), STRIP_ROWS));
     int width = lower && rows() <= SMALL_ROWS ? SMALL_COLUMNS : BLOCK_COLUMNS;
     for (int strip = 0; strip < strips.size(); strip++) {
       try (block) {
@@ -142,5 +150,6 @@ public final class PreparedInputs {
         }
       }
     }
+    block.giveBack();
   }
 }

@@ -117,7 +117,9 @@ record Radial(Stationary profile, List<Integer> on, boolean sparse, boolean byRa
   }
 
   private Kernel.Rows inner(Inputs batch, List<Kernel> operands) {
-    return sparse ? new Linear(on).prepare(batch) : operands.get(0).prepare(batch);
+    return sparse
+        ? batch.remembered(new Linear(on), () -> new Linear(on).prepare(batch))
+        : operands.get(0).prepare(batch);
   }
 
   /** The root of the total variance in the inner kernel's feature space, or 1 if it is zero. */

@@ -5,10 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
+import mercer.data.Hashes;
 import mercer.data.Numbers;
 import org.apache.commons.math3.analysis.solvers.BrentSolver;
-import org.apache.commons.math3.special.Erf;
 
 /**
  * A mixture of normal distributions of one width, with rising means and weights that add up to 1.
@@ -21,15 +20,16 @@ public record LabelMixture(Numbers means, Numbers weights, double width) {
     private static final double CELL = 1.0 / 64;
 
     private final double width;
-    private final Map<Double, double[]> cells = new HashMap<>();
+    private final Map<Long, double[]> cells = new HashMap<>();
 
     Builder(double width) {
       this.width = width;
     }
 
     void add(double label, double weight) {
-      double[] cell =
-          cells.computeIfAbsent(Math.floor(label / width / CELL), key -> new double[] {label, 0});
+      // Whole doubles have poor hash codes.
+      long place = Hashes.combine(0, Double.doubleToLongBits(Math.floor(label / width / CELL)));
+      double[] cell = cells.computeIfAbsent(place, key -> new double[] {label, 0});
       cell[1] += weight;
       cell[0] += (label - cell[0]) * weight / cell[1];
     }
@@ -56,22 +56,19 @@ public record LabelMixture(Numbers means, Numbers weights, double width) {
         new BrentSolver(1e-8)
             .solve(
                 1000,
-                at -> sum(first + at * width, LabelMixture::normal) - probability,
+                at -> sum(first + at * width, NormalTable::below) - probability,
                 -9,
                 span + 9);
     return first + steps * width;
   }
 
-  private static double normal(double z) {
-    return z > 7 ? 1 : z < -7 ? 0 : Erf.erfc(-z / Math.sqrt(2)) / 2;
-  }
-
   private double sum(double label, DoubleUnaryOperator ofStandardised) {
-    return IntStream.range(0, means.size())
-        .mapToDouble(
-            k ->
-                weights.values()[k]
-                    * ofStandardised.applyAsDouble((label - means.values()[k]) / width))
-        .sum();
+    double inverse = 1 / width;
+    double sum = 0;
+    for (int k = 0; k < means.size(); k++) {
+      sum +=
+          weights.values()[k] * ofStandardised.applyAsDouble((label - means.values()[k]) * inverse);
+    }
+    return sum;
   }
 }

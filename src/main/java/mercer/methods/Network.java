@@ -1,7 +1,6 @@
 package mercer.methods;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import mercer.data.Inputs;
@@ -10,36 +9,51 @@ import mercer.data.Numbers;
 import mercer.exact.Posterior;
 import mercer.kernel.Kernel;
 import mercer.linalg.Matrix;
+import mercer.linalg.Vectors;
 import mercer.linalg.Workers;
 
 /**
  * A weighted sum of kernels about some centres, plus an offset.
  *
- * @param normalised whether the sum is divided by that of the kernels
+ * @param sums that sum, and if the network is normalised also the sum of the kernels
  */
-public record Network(
-    Kernel kernel, Inputs centres, Numbers weights, double offset, boolean normalised)
-    implements Serializable {
+public record Network(Posterior sums, double offset) implements Serializable {
+  /** If it is {@code normalised}, the sum is divided by that of the kernels. */
+  public Network(
+      Kernel kernel, Inputs centres, Numbers weights, double offset, boolean normalised) {
+    this(sums(kernel, centres, weights, normalised ? 2 : 1), offset);
+  }
+
+  private static Posterior sums(Kernel kernel, Inputs centres, Numbers weights, int count) {
+    Matrix columns = new Matrix(centres.rows(), count, Vectors.filled(count * centres.rows(), 1));
+    System.arraycopy(weights.values(), 0, columns.values(), 0, centres.rows());
+    return new Posterior(kernel, centres, columns, new MeanBasis(List.of()), new Matrix(0, count));
+  }
+
+  public Kernel kernel() {
+    return sums.kernel();
+  }
+
+  public Inputs centres() {
+    return sums.training();
+  }
+
+  /** A copy of the weights. */
+  public Numbers weights() {
+    return new Numbers(sums.duals().column(0));
+  }
+
+  public boolean normalised() {
+    return sums.duals().columns() == 2;
+  }
+
   /** One column. */
   public Matrix at(Inputs batch, Workers workers) {
-    int count = centres.rows();
-    double[] both = Arrays.copyOf(weights.values(), (normalised ? 2 : 1) * count);
-    Arrays.fill(both, count, both.length, 1);
-    Matrix columns = new Matrix(count, both.length / count, both);
-    Matrix sums =
-        new Posterior(
-                kernel,
-                centres,
-                columns,
-                new MeanBasis(List.of()),
-                new Matrix(0, columns.columns()))
-            .score(batch, null, workers)
-            .means();
-    return new Matrix(
-        batch.rows(),
-        1,
+    Matrix values = sums.score(batch, null, workers).means();
+    return Matrix.ofColumn(
         IntStream.range(0, batch.rows())
-            .mapToDouble(row -> offset + sums.get(row, 0) / (normalised ? sums.get(row, 1) : 1))
+            .mapToDouble(
+                row -> offset + values.get(row, 0) / (normalised() ? values.get(row, 1) : 1))
             .toArray());
   }
 }

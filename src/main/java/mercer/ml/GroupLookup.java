@@ -3,14 +3,12 @@ package mercer.ml;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -20,6 +18,7 @@ import mercer.data.Indices;
 import mercer.data.Inputs;
 import mercer.data.Observations;
 import mercer.data.Schema;
+import mercer.data.SoftCache;
 import mercer.data.Symbol;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
@@ -45,7 +44,7 @@ final class GroupLookup implements Serializable {
 
   private final Shelf<Map<String, Row>> buckets;
   private final Schema inputs;
-  private transient @Nullable Map<String, SoftReference<SingleState>> unpacked;
+  private final SoftCache<String, SingleState> unpacked = new SoftCache<>();
 
   GroupLookup(GroupTable table) {
     buckets = table.buckets();
@@ -139,25 +138,23 @@ final class GroupLookup implements Serializable {
     if (bytes == null) {
       return Optional.empty();
     }
-    SingleState state = unpacked().getOrDefault(key, new SoftReference<>(null)).get();
-    if (state == null) {
-      try {
-        state = SingleState.unpack(Bundle.of(bytes));
-      } catch (IOException e) {
-        throw new UncheckedIOException(
-            "The model of the group '" + key + "' cannot be read: " + e.getMessage(), e);
-      }
-      if (bytes.length > KEPT_BYTES) {
-        unpacked().put(key, new SoftReference<>(state));
-      }
-    }
-    return Optional.of(state);
+    return Optional.of(
+        bytes.length > KEPT_BYTES
+            ? unpacked.get(key, () -> unpack(key, bytes))
+            : unpack(key, bytes));
   }
 
-  synchronized Map<String, SoftReference<SingleState>> unpacked() {
-    if (unpacked == null) {
-      unpacked = new ConcurrentHashMap<>();
+  private static SingleState unpack(String key, byte[] bytes) {
+    try {
+      return SingleState.unpack(Bundle.of(bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "The model of the group '" + key + "' cannot be read: " + e.getMessage(), e);
     }
-    return unpacked;
+  }
+
+  /** Drops the models that were unpacked. */
+  void release() {
+    unpacked.clear();
   }
 }

@@ -93,7 +93,7 @@ final class GroupedState implements ProcessState {
 
   @Override
   public void release() {
-    lookup.value().unpacked().clear();
+    lookup.value().release();
     lookup.release();
     table.buckets().release();
   }

@@ -30,98 +30,8 @@ import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.sql.types.StructType;
 
-/** The defaults of the params, and their translation for the packages below. */
+/** The translation of params for the packages below. */
 final class Stages {
-  private static final Map<String, Object> DEFAULTS =
-      ordered(
-          "featuresCol",
-          "features",
-          "featuresCols",
-          new String[0],
-          "priorMeanCol",
-          "",
-          "noiseCol",
-          "",
-          "predictionCol",
-          "prediction",
-          "varianceCol",
-          "variance",
-          "latentVarianceCol",
-          "",
-          "lowerCol",
-          "",
-          "upperCol",
-          "",
-          "intervalLevel",
-          0.95,
-          "gradientCol",
-          "",
-          "varianceGradientCol",
-          "",
-          "labelCols",
-          new String[0],
-          "noiseModel",
-          "constant",
-          "labelTransform",
-          "none",
-          "outputKernel",
-          "auto",
-          "metricName",
-          "nll",
-          "outputIndex",
-          -1,
-          "quantilesCol",
-          "",
-          "quantileProbabilities",
-          new double[] {0.05, 0.5, 0.95},
-          "densityCol",
-          "",
-          "densityPoints",
-          new double[0],
-          "handleInvalid",
-          "error",
-          "labelCol",
-          "label",
-          "weightCol",
-          "",
-          "kernel",
-          "auto",
-          "mean",
-          "constant",
-          "learnNoise",
-          true,
-          "maxIter",
-          200,
-          "tol",
-          1e-5,
-          "seed",
-          0L,
-          "solver",
-          "auto",
-          "kernelBlocks",
-          "auto",
-          "grid",
-          "auto",
-          "maxExactRows",
-          30_000,
-          "numNeighbors",
-          0,
-          "numInducingPoints",
-          0,
-          "groupCol",
-          "",
-          "fitIntercept",
-          true,
-          "centers",
-          "auto",
-          "numCenters",
-          500,
-          "normalize",
-          false,
-          "basis",
-          "identity()",
-          "standardization",
-          true);
 
   /** Reads what a model knows beyond its params. */
   interface Loader<S> {
@@ -141,12 +51,7 @@ final class Stages {
   }
 
   static void setDefaults(Params stage) {
-    DEFAULTS.forEach(
-        (name, value) -> {
-          if (stage.hasParam(name)) {
-            stage.setDefault(stage.getParam(name), value);
-          }
-        });
+    Defaults.set(stage);
   }
 
   static OptionalDouble given(Params stage, DoubleParam param) {
