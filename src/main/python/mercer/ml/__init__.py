@@ -10,13 +10,13 @@ from ._designs import Bounds, Designs
 from ._evaluator import ProbabilisticEvaluator
 from ._gaussian_process import GaussianProcessModel, GaussianProcessRegressor
 from ._kernel_matrix import KernelMatrix
+from ._models import KernelModel, MercerModel
 from ._nadaraya_watson import NadarayaWatsonModel, NadarayaWatsonRegressor
 from ._networks import KernelRidgeModel, KernelRidgeRegressor, RbfNetworkModel, RbfNetworkRegressor
 from ._random_functions import RandomFunctions
 from ._records import ApproximationSummary, GaussianProcessSummary, KernelCheck, Sensitivity
 from ._report import SurrogateReport
 from ._sensitivity import SensitivityAnalysis
-from ._stages import KernelModel, MercerModel
 from ._suggester import Suggester
 
 __all__ = [

@@ -9,12 +9,9 @@ from pyspark.ml.linalg import DenseMatrix, Vector
 from pyspark.sql import DataFrame
 
 from ._declare import flag, getter, number, numbers, setter, text
-from ._params import (
-    InterceptParams,
-    InterceptSetters,
-    VarianceParams,
-)
-from ._stages import MercerEstimator, VarianceModel
+from ._models import VarianceModel
+from ._params import InterceptParams, InterceptSetters, VarianceParams
+from ._stages import MercerEstimator
 
 
 class BayesianLinearParams(VarianceParams, InterceptParams):

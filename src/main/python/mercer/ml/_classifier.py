@@ -8,13 +8,10 @@ from pyspark import keyword_only
 from pyspark.ml.classification import ProbabilisticClassificationModel, ProbabilisticClassifier
 from pyspark.ml.linalg import Vector
 
-from ._params import (
-    InputParams,
-    SolverParams,
-    SolverSetters,
-)
+from ._models import Features, Releasable
+from ._params import InputParams, SolverParams, SolverSetters
 from ._records import GaussianProcessSummary
-from ._stages import Features, MercerEstimator, Releasable
+from ._stages import MercerEstimator
 
 
 class GaussianProcessClassifierModel(

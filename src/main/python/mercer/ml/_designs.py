@@ -54,11 +54,13 @@ class Designs:
         cls, spark: SparkSession, bounds: Bounds, runs: int, seed: int = 0
     ) -> DataFrame:
         """One run in each of ``runs`` equal slices of every input, with close runs kept apart."""
-        return _jvm.to_python(
-            _jvm.call(_jvm.java_class(cls), "latinHypercube", spark, bounds, runs, seed)
-        )
+        return cls._design("latinHypercube", spark, bounds, runs, seed)
 
     @classmethod
     def sobol(cls, spark: SparkSession, bounds: Bounds, runs: int, seed: int = 0) -> DataFrame:
         """The first runs of a Sobol sequence. Powers of two are the most even."""
-        return _jvm.to_python(_jvm.call(_jvm.java_class(cls), "sobol", spark, bounds, runs, seed))
+        return cls._design("sobol", spark, bounds, runs, seed)
+
+    @classmethod
+    def _design(cls, method: str, *arguments: object) -> DataFrame:
+        return _jvm.to_python(_jvm.call(_jvm.java_class(cls), method, *arguments))

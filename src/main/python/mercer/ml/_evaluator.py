@@ -10,9 +10,7 @@ from pyspark.ml.param.shared import HasPredictionCol
 from pyspark.sql import DataFrame
 
 from ._declare import getter, number, setter, text, whole
-from ._params import (
-    LabelsSetters,
-)
+from ._params import LabelsSetters
 from ._stages import Configurable
 
 

@@ -11,15 +11,10 @@ from pyspark.ml.linalg import DenseMatrix
 from pyspark.sql import DataFrame
 
 from ._declare import flag, getter, number, setter, text, whole
-from ._params import (
-    LabelsParams,
-    LabelsSetters,
-    SolverParams,
-    SolverSetters,
-    VarianceParams,
-)
+from ._models import Features, Releasable, VarianceModel
+from ._params import LabelsParams, LabelsSetters, SolverParams, SolverSetters, VarianceParams
 from ._records import GaussianProcessSummary
-from ._stages import Features, MercerEstimator, Releasable, VarianceModel
+from ._stages import MercerEstimator
 
 
 class GaussianProcessParams(VarianceParams, SolverParams, LabelsParams):

@@ -9,12 +9,9 @@ from pyspark.ml.linalg import Vector
 
 from . import _jvm
 from ._declare import getter, number, numbers, setter, text
-from ._params import (
-    KernelParams,
-    KernelSetters,
-    VarianceParams,
-)
-from ._stages import Features, MercerEstimator, VarianceModel
+from ._models import Features, VarianceModel
+from ._params import KernelParams, KernelSetters, VarianceParams
+from ._stages import MercerEstimator
 
 
 class NadarayaWatsonParams(VarianceParams, KernelParams):

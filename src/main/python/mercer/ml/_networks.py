@@ -8,14 +8,9 @@ from pyspark import keyword_only
 from pyspark.ml.linalg import DenseMatrix, Vector
 
 from ._declare import flag, getter, number, setter, text, whole
-from ._params import (
-    InputParams,
-    InterceptParams,
-    InterceptSetters,
-    SolverParams,
-    SolverSetters,
-)
-from ._stages import KernelModel, MercerEstimator
+from ._models import KernelModel
+from ._params import InputParams, InterceptParams, InterceptSetters, SolverParams, SolverSetters
+from ._stages import MercerEstimator
 
 
 class KernelRidgeParams(InputParams, SolverParams, InterceptParams):

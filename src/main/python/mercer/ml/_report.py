@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame
 
 from . import _jvm
 from ._designs import Bounds
-from ._stages import KernelModel
+from ._models import KernelModel
 
 
 class SurrogateReport(_jvm.Tool):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from . import _jvm
 from ._designs import Bounds
+from ._models import KernelModel
 from ._records import Sensitivity
-from ._stages import KernelModel
 
 
 class SensitivityAnalysis(_jvm.Tool):
