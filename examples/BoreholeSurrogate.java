@@ -1,17 +1,14 @@
-import static org.apache.spark.sql.functions.abs;
-import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.log;
-import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.pow;
 import static org.apache.spark.sql.functions.rand;
-import static org.apache.spark.sql.functions.sqrt;
-import static org.apache.spark.sql.functions.stddev;
 
 import java.util.List;
+import java.util.Map;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.GaussianProcessRegressor;
+import mercer.ml.ProbabilisticEvaluator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -55,16 +52,14 @@ public final class BoreholeSurrogate {
             .fit(simulate(spark, runs, 100));
     Dataset<Row> scored = model.transform(simulate(spark, 2000, 200));
 
-    Column error = abs(col("prediction").minus(col("flow")));
-    Column covered = error.leq(sqrt(col("variance")).multiply(1.96)).cast("double");
-    Row scores =
-        scored.select(sqrt(avg(pow(error, 2))), max(error), stddev("flow"), avg(covered)).first();
+    Map<String, Double> scores = new ProbabilisticEvaluator().setLabelCol("flow").metrics(scored);
+    Row sizes = scored.selectExpr("stddev(flow)", "max(abs(prediction - flow))").first();
     System.out.printf("Fitted to %d runs: %s%n", runs, model.summary().kernel());
     System.out.println("On 2000 new runs, in cubic metres a year:");
-    System.out.printf("  spread of the flow      %.4g%n", scores.getDouble(2));
-    System.out.printf("  RMSE                    %.4g%n", scores.getDouble(0));
-    System.out.printf("  largest error           %.4g%n", scores.getDouble(1));
-    System.out.printf("  95%% interval coverage   %.1f%%%n", 100 * scores.getDouble(3));
+    System.out.printf("  spread of the flow      %.4g%n", sizes.getDouble(0));
+    System.out.printf("  RMSE                    %.4g%n", scores.get("rmse"));
+    System.out.printf("  largest error           %.4g%n", sizes.getDouble(1));
+    System.out.printf("  95%% interval coverage   %.1f%%%n", 100 * scores.get("coverage"));
     spark.stop();
   }
 

@@ -1,6 +1,8 @@
 import java.io.IOException;
+import java.util.Map;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.GaussianProcessRegressor;
+import mercer.ml.ProbabilisticEvaluator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -36,15 +38,12 @@ public final class ClusterSurrogate {
     }
 
     try (GaussianProcessModel model = GaussianProcessModel.load(arguments[1])) {
-      Row scores =
-          model
-              .transform(simulate(spark, 2000, 200))
-              .selectExpr("abs(prediction - reach) as error", "sqrt(variance) as deviation")
-              .selectExpr("sqrt(avg(error * error))", "avg(double(error <= 1.96 * deviation))")
-              .first();
+      Dataset<Row> scored = model.transform(simulate(spark, 2000, 200));
+      Map<String, Double> scores =
+          new ProbabilisticEvaluator().setLabelCol("reach").metrics(scored);
       System.out.printf(
           "On 2000 new runs: RMSE %.4f, 95%% interval coverage %.1f%%%n",
-          scores.getDouble(0), 100 * scores.getDouble(1));
+          scores.get("rmse"), 100 * scores.get("coverage"));
     }
     spark.stop();
   }

@@ -58,7 +58,8 @@ public final class StreamingScores {
   private static Dataset<Row> readings(SparkSession spark, long from, long to, String fault) {
     return spark
         .range(from, to, 1, (int) (to - from) / 100)
-        .selectExpr("id", "rand(1) as load")
-        .selectExpr("*", "40 + 30 * load * load + 0.5 * randn(9) + " + fault + " as temperature");
+        .selectExpr("id", "rand(" + (from + 1) + ") as load")
+        .selectExpr("*", "0.5 * randn(" + (from + 9) + ") as noise")
+        .selectExpr("id", "load", "40 + 30 * load * load + noise + " + fault + " as temperature");
   }
 }
