@@ -27,12 +27,10 @@ final class EvaluateCommand extends ScoringCommand {
 
   @Override
   Map<String, Object> run(SparkSession spark) throws IOException {
-    SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    SavedPipeline pipeline = load(spark);
     Table table = pipeline.open(spark, input, reading);
-    if (pipeline.param("handleInvalid").equals("skip")) {
-      // A row that is dropped could not be counted.
-      pipeline.model().set("handleInvalid", "keep");
-    }
+    // A row that is dropped could not be counted.
+    keepEveryRow(pipeline);
     MercerModel fitted = pipeline.model();
     boolean classes = fitted instanceof GaussianProcessClassifierModel;
     Output.keepOnly(
@@ -42,8 +40,7 @@ final class EvaluateCommand extends ScoringCommand {
     boolean strict = pipeline.param("handleInvalid").equals("error");
     if (classes) {
       ClassAccuracy accuracy = ClassAccuracy.of(scored, columns.get(0), MEAN, VARIANCE, strict);
-      Map<String, Object> results = new LinkedHashMap<>();
-      results.put("rows", accuracy.rows());
+      Map<String, Object> results = counts(accuracy.rows(), accuracy.nullPredictions());
       results.put("accuracy", accuracy.accuracy());
       results.put("logLoss", accuracy.logLoss());
       return results;
@@ -55,12 +52,17 @@ final class EvaluateCommand extends ScoringCommand {
     return byOutput(labels.names(), output -> results(outputs.get(output), withVariance));
   }
 
-  private static Map<String, Object> results(Accuracy accuracy, boolean withVariance) {
+  private static Map<String, Object> counts(long rows, long nullPredictions) {
     Map<String, Object> results = new LinkedHashMap<>();
-    results.put("rows", accuracy.rows());
-    if (accuracy.nullPredictions() > 0) {
-      results.put("nullPredictions", accuracy.nullPredictions());
+    results.put("rows", rows);
+    if (nullPredictions > 0) {
+      results.put("nullPredictions", nullPredictions);
     }
+    return results;
+  }
+
+  private static Map<String, Object> results(Accuracy accuracy, boolean withVariance) {
+    Map<String, Object> results = counts(accuracy.rows(), accuracy.nullPredictions());
     results.put("rmse", accuracy.rmse());
     results.put("mae", accuracy.mae());
     if (withVariance) {

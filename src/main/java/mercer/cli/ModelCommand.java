@@ -2,9 +2,7 @@ package mercer.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import mercer.ml.Bounds;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.KernelModel;
@@ -14,11 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that studies a saved regression model. */
-abstract class ModelCommand extends SparkCommand {
-
-  @Option(names = "--model", required = true, paramLabel = "DIR", description = "A saved model.")
-  String model = "";
-
+abstract class ModelCommand extends SavedModelCommand {
   @Option(
       names = "--bounds",
       paramLabel = "NAME=LOW:HIGH,...",
@@ -28,12 +22,6 @@ abstract class ModelCommand extends SparkCommand {
 
   @Option(names = "--group", paramLabel = "KEY", description = "One key of a grouped model.")
   @Nullable String group;
-
-  @Option(
-      names = "--set",
-      paramLabel = "PARAM=VALUE",
-      description = "A param of the model, such as handleInvalid=skip.")
-  Map<String, String> params = new LinkedHashMap<>();
 
   @Override
   void prepare() {
@@ -45,8 +33,9 @@ abstract class ModelCommand extends SparkCommand {
   }
 
   /** The pipeline, which with {@code --group} ends in the model of that key. */
+  @Override
   SavedPipeline load(SparkSession spark) throws IOException {
-    SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    SavedPipeline pipeline = super.load(spark);
     if (!(pipeline.model() instanceof KernelModel)) {
       throw new IllegalArgumentException(
           "--model " + model + " is a classifier, but this command needs a regression model");

@@ -19,11 +19,11 @@ final class PredictCommand extends ScoringCommand {
   @Override
   Map<String, Object> run(SparkSession spark) throws IOException {
     Destination destination = output.destination(spark);
-    SavedPipeline pipeline = SavedPipeline.load(spark, model, params);
+    SavedPipeline pipeline = load(spark);
     Table table = pipeline.open(spark, input, reading);
-    if (!params.containsKey("handleInvalid") && pipeline.param("handleInvalid").equals("skip")) {
+    if (!params.containsKey("handleInvalid")) {
       // Skipping rows at the fit is no wish to lose rows here.
-      pipeline.model().set("handleInvalid", "keep");
+      keepEveryRow(pipeline);
     }
     Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, List.of(), true));
     new ResultTable(table, scored, pipeline.model().outputCols())

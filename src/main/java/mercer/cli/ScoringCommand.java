@@ -1,15 +1,10 @@
 package mercer.cli;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that applies a saved model to a table. */
-abstract class ScoringCommand extends SparkCommand {
-  @Option(names = "--model", required = true, paramLabel = "DIR", description = "A saved model.")
-  String model = "";
-
+abstract class ScoringCommand extends SavedModelCommand {
   @Option(
       names = "--input",
       required = true,
@@ -19,9 +14,10 @@ abstract class ScoringCommand extends SparkCommand {
 
   @Mixin InputOptions reading = new InputOptions();
 
-  @Option(
-      names = "--set",
-      paramLabel = "PARAM=VALUE",
-      description = "A param of the model, such as handleInvalid=skip.")
-  Map<String, String> params = new LinkedHashMap<>();
+  /** Gives null results to the rows that the model would drop. */
+  static void keepEveryRow(SavedPipeline pipeline) {
+    if (pipeline.param("handleInvalid").equals("skip")) {
+      pipeline.model().set("handleInvalid", "keep");
+    }
+  }
 }

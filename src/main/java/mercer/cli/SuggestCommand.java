@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.Suggester;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -134,13 +133,18 @@ final class SuggestCommand extends ModelCommand {
   }
 
   private static double end(String[] ends, int index, double open) {
-    if (ends.length != 2
-        || !(ends[index].isBlank() || NumberUtils.isCreatable(ends[index].strip()))) {
-      throw new IllegalArgumentException(
-          "--limit needs LABEL=LOW:HIGH, LABEL=LOW: or LABEL=:HIGH, not '"
-              + String.join(":", ends)
-              + "'");
+    if (ends.length == 2) {
+      if (ends[index].isBlank()) {
+        return open;
+      }
+      Double value = Notation.PLAIN.parse(ends[index].strip());
+      if (value != null) {
+        return value;
+      }
     }
-    return ends[index].isBlank() ? open : Double.parseDouble(ends[index]);
+    throw new IllegalArgumentException(
+        "--limit needs LABEL=LOW:HIGH, LABEL=LOW: or LABEL=:HIGH, not '"
+            + String.join(":", ends)
+            + "'");
   }
 }

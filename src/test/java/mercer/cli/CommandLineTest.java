@@ -172,6 +172,12 @@ class CommandLineTest {
     JsonNode scores = terminal.json("evaluate --model @classes --input @classes.csv");
     assertThat(scores.get("accuracy").asDouble()).isEqualTo(1);
     assertThat(scores.get("logLoss").asDouble()).isCloseTo(loss, within(1e-9));
+
+    terminal.write("gaps.csv", "x,y\n1,false\n,false\n,true\n8,\n9,true\n");
+    JsonNode some =
+        terminal.json("evaluate --model @classes --input @gaps.csv --set handleInvalid=skip");
+    assertThat(some.get("rows").asInt()).isEqualTo(2);
+    assertThat(some.path("nullPredictions").asInt()).isEqualTo(2);
   }
 
   /** The expected scores are SciPy's, for the N(0.5, 1.5) that this model predicts. */
