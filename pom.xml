@@ -167,6 +167,12 @@
       <version>0.44.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>0.27.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
