@@ -107,6 +107,9 @@ final class WideDistances implements Distances {
     private final Matrix y;
     private final List<int[]> closePairs = new ArrayList<>();
 
+    /** The columns in which a row meets itself. */
+    private final List<Integer> ownRows = new ArrayList<>();
+
     Product(Left own, DirectDistances other, Block block) {
       this.own = own;
       this.other = other;
@@ -135,7 +138,12 @@ final class WideDistances implements Distances {
           for (int i = nextClose(column, norm, from);
               i < block.to();
               i = nextClose(column, norm, i + 1)) {
-            closePairs.add(new int[] {i, j});
+            if (other == direct && i == block.first() + j) {
+              column[i] = 0;
+              ownRows.add(j);
+            } else {
+              closePairs.add(new int[] {i, j});
+            }
           }
           if (closePairs.size() > height * block.width() / CROWDED) {
             return false;
@@ -163,6 +171,7 @@ final class WideDistances implements Distances {
         }
         block.column(pair[1])[pair[0]] = 0;
       }
+      ownRows.forEach(j -> block.column(j)[block.first() + j] = 0);
       double[] rowSums = block.cleared(block.vector(0));
       Matrix crossed;
       try (Scratch scratch = new Scratch()) {
