@@ -9,6 +9,9 @@ import mercer.linalg.Vectors;
 public final class Numbers implements Column {
   private static final long serialVersionUID = 1L;
 
+  /** Below this, squares and their small multiples underflow. */
+  private static final double SMALLEST_SCALE = 1e-120;
+
   private final double[] values;
 
   /** Takes ownership of {@code values}. */
@@ -39,13 +42,23 @@ public final class Numbers implements Column {
         Vectors.mean(Arrays.stream(values).map(x -> (x - mean) * (x - mean)).toArray()));
   }
 
-  /** A positive scale in the column's units: its spread, failing that its size, failing that 1. */
+  /**
+   * A positive scale in the column's units: its spread, failing that its size, failing that 1.
+   *
+   * @throws IllegalArgumentException if the values differ, but by too little to compute with
+   */
   public double scale() {
     double spread = spread();
-    if (spread > 0) {
+    if (spread >= SMALLEST_SCALE) {
       return spread;
     }
-    return values[0] == 0 ? 1 : Math.abs(values[0]);
+    double[] ends = ends().values;
+    if (ends[0] < ends[1]) {
+      throw new IllegalArgumentException(
+          "An input or a label runs from %s to %s, which is too narrow; rescale it so that its standard deviation is 1e-120 or more"
+              .formatted(ends[0], ends[1]));
+    }
+    return Math.abs(values[0]) < SMALLEST_SCALE ? 1 : Math.abs(values[0]);
   }
 
   /**
@@ -56,7 +69,7 @@ public final class Numbers implements Column {
     double[] first = Arrays.stream(values).limit(1000).sorted().toArray();
     double middle = first[first.length * 3 / 4] - first[first.length / 4];
     double scale = scale();
-    return middle > 0 && scale > 100 * middle ? middle : scale;
+    return middle >= SMALLEST_SCALE && scale > 100 * middle ? middle : scale;
   }
 
   /** The lowest value and the highest. */
