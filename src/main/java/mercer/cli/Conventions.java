@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import mercer.cli.CellReader.Kind;
 import mercer.cli.Notation.Mark;
 import mercer.frame.Columns;
-import mercer.store.Staging;
+import mercer.store.Locations;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -67,7 +67,7 @@ record Conventions(
 
   static Conventions load(Path model, Configuration hadoop) throws IOException {
     Path file = new Path(model, FILE);
-    FileSystem files = Staging.plainFileSystem(file, hadoop);
+    FileSystem files = Locations.plainFileSystem(file, hadoop);
     if (!files.exists(file)) {
       return NONE;
     }
@@ -84,7 +84,7 @@ record Conventions(
 
   void save(Path model, Configuration hadoop) throws IOException {
     Path file = new Path(model, FILE);
-    try (OutputStream out = Staging.plainFileSystem(file, hadoop).create(file)) {
+    try (OutputStream out = Locations.plainFileSystem(file, hadoop).create(file)) {
       out.write(MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(this));
     }
   }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
-import mercer.store.Staging;
+import mercer.store.Locations;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -54,7 +54,7 @@ final class CsvOutput {
         .option("ignoreLeadingWhiteSpace", false)
         .option("ignoreTrailingWhiteSpace", false)
         .csv(parts.toString());
-    FileSystem files = Staging.plainFileSystem(file, hadoop);
+    FileSystem files = Locations.plainFileSystem(file, hadoop);
     FileStatus[] written = files.listStatus(parts, part -> part.getName().startsWith("part-"));
     Arrays.sort(written, Comparator.comparingInt(part -> partition(part.getPath())));
     try (OutputStream out = files.create(file)) {

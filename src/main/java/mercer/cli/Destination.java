@@ -1,16 +1,18 @@
 package mercer.cli;
 
 import java.io.IOException;
+import mercer.store.Locations;
 import mercer.store.SavedParams;
 import mercer.store.Staging;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.sql.SparkSession;
 
 /** A place to write that has been checked before the work starts. */
-record Destination(Path path, Configuration hadoop) {
+record Destination(Path path, SparkContext context) {
   private interface Kind {
     boolean matches(Path existing) throws IOException;
   }
@@ -18,7 +20,7 @@ record Destination(Path path, Configuration hadoop) {
   /** A saved model, which replaces nothing but another one. */
   static Destination forModel(SparkSession spark, String location, boolean overwrite)
       throws IOException {
-    if (!Staging.literal(location).equals(location)) {
+    if (!Locations.literal(location).equals(location)) {
       throw new IOException(
           "--model "
               + location
@@ -38,16 +40,20 @@ record Destination(Path path, Configuration hadoop) {
   }
 
   void write(Staging.Writer writer) throws IOException {
-    Staging.replace(path, hadoop, writer);
+    Staging.replace(path, context, writer);
+  }
+
+  Configuration hadoop() {
+    return context.hadoopConfiguration();
   }
 
   private static Destination at(SparkSession spark, String location) {
-    return new Destination(new Path(location), spark.sparkContext().hadoopConfiguration());
+    return new Destination(new Path(location), spark.sparkContext());
   }
 
   private boolean isModel(Path existing) {
     try {
-      SavedParams params = SavedParams.read(existing, hadoop);
+      SavedParams params = SavedParams.read(existing, hadoop());
       return params.isOf(PipelineModel.class)
           || Method.ALL.stream().anyMatch(method -> params.isOf(method.model()));
     } catch (IOException e) {
@@ -56,13 +62,13 @@ record Destination(Path path, Configuration hadoop) {
   }
 
   private boolean isTable(Path existing) throws IOException {
-    FileSystem files = Staging.plainFileSystem(existing, hadoop);
+    FileSystem files = Locations.plainFileSystem(existing, hadoop());
     return files.getFileStatus(existing).isFile() || files.exists(new Path(existing, "_SUCCESS"));
   }
 
   private void check(String option, boolean overwrite, Kind replaceable) throws IOException {
-    FileSystem files = Staging.plainFileSystem(path, hadoop);
-    Path current = Staging.current(path, hadoop);
+    FileSystem files = Locations.plainFileSystem(path, hadoop());
+    Path current = Staging.current(path, hadoop());
     // Listing a file gives that file, so only an empty folder lists nothing.
     if (files.exists(current) && files.listStatus(current).length > 0) {
       if (!replaceable.matches(current)) {

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Serializable;
 import java.nio.charset.Charset;
-import mercer.store.Staging;
+import mercer.store.Locations;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -22,7 +22,7 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 record Dialect(String encoding, String delimiter, int headerLine) implements Serializable {
   /** The text of a file, which may be compressed. */
   BufferedReader open(Path path, Configuration hadoop) throws IOException {
-    InputStream raw = Staging.plainFileSystem(path, hadoop).open(path);
+    InputStream raw = Locations.plainFileSystem(path, hadoop).open(path);
     CompressionCodec codec = new CompressionCodecFactory(hadoop).getCodec(path);
     InputStream bytes =
         BOMInputStream.builder()

@@ -14,6 +14,7 @@ import mercer.learn.Learner;
 import mercer.ml.ApproximationSummary;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.MercerModel;
+import mercer.store.Checksums;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
@@ -127,6 +128,7 @@ final class FitCommand extends SparkCommand {
         path -> {
           pipeline.save(path.toString());
           training.conventions().save(path, destination.hadoop());
+          Checksums.write(path, destination.hadoop());
         });
 
     MercerModel fitted = (MercerModel) pipeline.stages()[0];

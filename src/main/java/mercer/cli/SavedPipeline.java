@@ -13,6 +13,7 @@ import mercer.frame.Columns;
 import mercer.ml.GaussianProcessModel;
 import mercer.ml.InputParams;
 import mercer.ml.MercerModel;
+import mercer.store.Checksums;
 import mercer.store.SavedParams;
 import mercer.store.Staging;
 import org.apache.hadoop.conf.Configuration;
@@ -41,6 +42,15 @@ record SavedPipeline(
       throws IOException {
     Configuration hadoop = spark.sparkContext().hadoopConfiguration();
     Path folder = Staging.current(new Path(location), hadoop);
+    // A pipeline that was saved from Java or Python has checksums only in its stages.
+    return Checksums.existIn(folder, hadoop)
+        ? Checksums.guard(folder, hadoop, () -> load(folder, hadoop, location, settings))
+        : load(folder, hadoop, location, settings);
+  }
+
+  private static SavedPipeline load(
+      Path folder, Configuration hadoop, String location, Map<String, String> settings)
+      throws IOException {
     if (!folder.getFileSystem(hadoop).exists(new Path(folder, "metadata"))) {
       throw new FileNotFoundException(
           "--model " + location + " is not a saved model; 'mercer fit' makes one");

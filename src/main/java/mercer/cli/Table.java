@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import mercer.frame.Columns;
-import mercer.store.Staging;
+import mercer.store.Locations;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -83,7 +83,7 @@ interface Table {
   static Table open(SparkSession spark, String location, Dialect dialect, List<String> expected)
       throws IOException {
     Path path = new Path(location);
-    FileSystem files = Staging.plainFileSystem(path, spark.sparkContext().hadoopConfiguration());
+    FileSystem files = Locations.plainFileSystem(path, spark.sparkContext().hadoopConfiguration());
     if (!files.exists(path)) {
       throw new FileNotFoundException("--input " + location + " does not exist");
     }
@@ -101,7 +101,7 @@ interface Table {
           "--input " + location + " is a workbook or a zip archive; save it as CSV");
     }
     if (magic.equals("PAR1")) {
-      return new ParquetTable(spark.read().parquet(Staging.literal(location)));
+      return new ParquetTable(spark.read().parquet(Locations.literal(location)));
     }
     return JSON.matcher(parts.get(0).getName()).matches()
         ? TextTable.json(spark, parts, dialect)

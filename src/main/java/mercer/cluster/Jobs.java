@@ -4,20 +4,15 @@ import static mercer.cluster.ScalaLists.toScala;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.Dependency;
-import org.apache.spark.JobExecutionStatus;
 import org.apache.spark.Partition;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
-import org.apache.spark.SparkStatusTracker;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import scala.Function1;
@@ -32,7 +27,6 @@ import scala.runtime.BoxedUnit;
  */
 final class Jobs implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
-  private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** The work of one task. */
   interface Task extends Serializable {
@@ -123,26 +117,8 @@ final class Jobs implements AutoCloseable {
       return;
     }
     awaited.forEach(job -> job.action().cancel());
-    Interrupts.setAside(this::awaitStop);
-  }
-
-  private void awaitStop() {
-    long deadline = System.nanoTime() + STOP_NANOS;
-    while (!awaited.stream().allMatch(this::stopped) && System.nanoTime() - deadline < 0) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
-    }
-  }
-
-  private boolean stopped(Job job) {
-    SparkStatusTracker tracker = context.statusTracker();
-    return tracker
-        .getJobInfo((Integer) job.action().jobIds().head())
-        .exists(
-            info ->
-                info.status() != JobExecutionStatus.RUNNING
-                    && Arrays.stream(info.stageIds())
-                        .allMatch(
-                            id -> tracker.getStageInfo(id).forall(s -> s.numActiveTasks() == 0)));
+    int[] ids = awaited.stream().mapToInt(job -> (Integer) job.action().jobIds().head()).toArray();
+    Interrupts.setAside(() -> JobScope.awaitStop(context, ids));
   }
 
   private record Job(

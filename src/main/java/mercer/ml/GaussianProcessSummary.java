@@ -12,6 +12,7 @@ import mercer.learn.LearningReport;
 import mercer.store.Approximated;
 import mercer.store.Fitted;
 import mercer.store.GroupTable;
+import mercer.store.GroupTotals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +83,7 @@ public record GaussianProcessSummary(
   }
 
   static GaussianProcessSummary of(GroupTable table) {
-    GroupTable.Totals totals = table.totals();
+    GroupTotals totals = table.totals();
     return new GaussianProcessSummary(
         totals.rows(),
         table.inputs().names(),

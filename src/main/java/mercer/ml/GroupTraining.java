@@ -20,6 +20,7 @@ import mercer.linalg.Workers;
 import mercer.store.Approximated;
 import mercer.store.Fitted;
 import mercer.store.GroupTable;
+import mercer.store.GroupTotals;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -72,7 +73,7 @@ record GroupTraining(
             layout.widths(),
             Keys.type(data.schema(), params.getGroupCol()),
             () -> Training.secondsSince(start));
-    GroupTable.Totals totals = table.totals();
+    GroupTotals totals = table.totals();
     String failures = String.join("; ", totals.failures());
     if (totals.failed() == totals.groups()) {
       table.buckets().release();

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.Map;
 import mercer.frame.Predictor;
 import mercer.store.ApproximationStore;
-import mercer.store.Bundle;
 import mercer.store.GroupTable;
+import mercer.store.Manifests;
 import mercer.store.OutputList;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -16,7 +16,7 @@ import org.apache.spark.sql.Row;
 /** A fitted Gaussian process: exact, approximate, one for each group, or of several outputs. */
 interface ProcessState extends Scorable {
   static ProcessState read(Path folder, Configuration hadoop) throws IOException {
-    String solver = Bundle.solver(folder, hadoop);
+    String solver = Manifests.solver(folder, hadoop);
     if (solver.equals(OutputList.SOLVER)) {
       return OutputsState.read(folder, hadoop);
     }

@@ -10,9 +10,10 @@ import java.util.stream.IntStream;
 import mercer.data.Indices;
 import mercer.report.Page;
 import mercer.report.Section;
+import mercer.store.Locations;
 import mercer.store.Staging;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -106,16 +107,16 @@ public final class SurrogateReport {
    * is complete.
    */
   public void save(String path) throws IOException {
-    Configuration hadoop = SparkSession.active().sparkContext().hadoopConfiguration();
+    SparkContext context = SparkSession.active().sparkContext();
     Path file = new Path(path);
-    var files = Staging.plainFileSystem(file, hadoop);
+    var files = Locations.plainFileSystem(file, context.hadoopConfiguration());
     if (files.exists(file) && files.getFileStatus(file).isDirectory()) {
       throw new IOException(path + " is a folder; name a file for the report");
     }
     byte[] page = html().getBytes(StandardCharsets.UTF_8);
     Staging.replace(
         file,
-        hadoop,
+        context,
         staged -> {
           try (OutputStream out = files.create(staged)) {
             out.write(page);

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The saved format of an approximate fit, as docs/saved-models.md describes it. */
 public final class ApproximationStore {
-  private static final String MATRICES = "matrices.parquet";
 
   /** The names of these records' components are the keys of the file, and must never change. */
   private record Manifest(
@@ -102,11 +101,11 @@ public final class ApproximationStore {
         && posterior.index().cells() instanceof ShelvedCells cells) {
       CellStore.writeTable(folder, cells);
     }
-    pack(fitted).write(folder, MATRICES, hadoop);
+    pack(fitted).write(folder, hadoop);
   }
 
   public static Approximated read(Path folder, Configuration hadoop) throws IOException {
-    return unpack(Bundle.read(folder, MATRICES, hadoop), folder);
+    return unpack(Bundle.read(folder, hadoop), folder);
   }
 
   /** All but cells that are on executors. */
@@ -117,7 +116,7 @@ public final class ApproximationStore {
     Bundle bundle =
         new Bundle(
             new Manifest(
-                Bundle.FORMAT_VERSION,
+                Manifests.FORMAT_VERSION,
                 choice.method().solver(),
                 choice.size(),
                 choice.far(),

@@ -22,9 +22,7 @@ import org.apache.hadoop.fs.Path;
  * table.
  */
 public final class Bundle {
-  static final int FORMAT_VERSION = 1;
-
-  private static final String MANIFEST = "manifest.json";
+  private static final String MATRICES = "matrices.parquet";
 
   /** The names of these records' components are keys of the format, and must never change. */
   private record Header(JsonNode manifest, List<Shape> matrices, Map<String, JsonNode> lists) {}
@@ -49,18 +47,13 @@ public final class Bundle {
     this.lists = lists;
   }
 
-  /** The solver that the manifest in a folder names. */
-  public static String solver(Path folder, Configuration hadoop) throws IOException {
-    return manifest(folder, hadoop).path("solver").asText();
-  }
-
   /** The solver that the manifest names. */
   public String solver() {
     return manifest.path("solver").asText();
   }
 
-  static Bundle read(Path folder, String matrixFile, Configuration hadoop) throws IOException {
-    JsonNode manifest = manifest(folder, hadoop);
+  static Bundle read(Path folder, Configuration hadoop) throws IOException {
+    JsonNode manifest = Manifests.read(folder, hadoop, JsonNode.class);
     Map<String, JsonNode> lists = new TreeMap<>();
     for (FileStatus file :
         folder
@@ -68,7 +61,7 @@ public final class Bundle {
             .listStatus(folder, path -> path.getName().matches("[\\w-]*input-\\d+\\.json"))) {
       lists.put(file.getPath().getName().replace(".json", ""), Json.read(file.getPath(), hadoop));
     }
-    Path file = new Path(folder, matrixFile);
+    Path file = new Path(folder, MATRICES);
     return new Bundle(file.toString(), manifest, MatrixFile.read(file, hadoop), lists);
   }
 
@@ -106,31 +99,12 @@ public final class Bundle {
     return buffer.array();
   }
 
-  void write(Path folder, String matrixFile, Configuration hadoop) throws IOException {
+  void write(Path folder, Configuration hadoop) throws IOException {
     for (Map.Entry<String, JsonNode> list : lists.entrySet()) {
       Json.write(new Path(folder, list.getKey() + ".json"), hadoop, list.getValue());
     }
-    MatrixFile.write(new Path(folder, matrixFile), hadoop, matrices);
-    writeManifest(folder, hadoop, manifest);
-  }
-
-  static void writeManifest(Path folder, Configuration hadoop, Object manifest) throws IOException {
-    Json.write(new Path(folder, MANIFEST), hadoop, manifest);
-  }
-
-  /** The manifest of a folder, unless it is of a later format. */
-  static JsonNode manifest(Path folder, Configuration hadoop) throws IOException {
-    JsonNode json = Json.read(new Path(folder, MANIFEST), hadoop);
-    int version = json.path("formatVersion").asInt();
-    if (version > FORMAT_VERSION) {
-      throw new IOException(
-          "it has format version %d, and this release reads up to %d; upgrade Mercer"
-              .formatted(version, FORMAT_VERSION));
-    }
-    if (!json.isObject()) {
-      throw new IOException(MANIFEST + " is empty");
-    }
-    return json;
+    MatrixFile.write(new Path(folder, MATRICES), hadoop, matrices);
+    Manifests.write(folder, hadoop, manifest);
   }
 
   <T> T manifest(Class<T> type) throws IOException {

@@ -24,7 +24,6 @@ import org.apache.spark.util.SerializableConfiguration;
 /** A factor on disk: a folder with one file for each tile, so that any executor can take any. */
 public final class FactorStore implements TileArchive {
   private static final long serialVersionUID = 1L;
-  private static final String MATRIX = "tile";
 
   private interface TileWork {
     void run(Tile tile) throws IOException;
@@ -46,7 +45,7 @@ public final class FactorStore implements TileArchive {
 
   /** Writes the whole factor from this process. */
   public void writeAll(CholeskyFactor factor, Workers workers) throws IOException {
-    forEachTile(workers, tile -> writeTo(file(tile), factor.tiles().get(tile)));
+    forEachTile(workers, tile -> writeTo(file(tile), tile, factor.tiles().get(tile)));
   }
 
   /** Reads the whole factor into this process. */
@@ -63,7 +62,9 @@ public final class FactorStore implements TileArchive {
           Arrays.stream(files().listStatus(folder))
               .map(status -> status.getPath().getName())
               .collect(Collectors.toSet());
-      return Tile.triangle(tiling.count()).stream().filter(t -> names.contains(name(t))).toList();
+      return Tile.triangle(tiling.count()).stream()
+          .filter(t -> names.contains(file(t).getName()))
+          .toList();
     } catch (FileNotFoundException e) {
       return List.of();
     }
@@ -75,7 +76,7 @@ public final class FactorStore implements TileArchive {
         MatrixFile.find(
             MatrixFile.read(file(tile), hadoop.value()),
             file(tile).toString(),
-            MATRIX,
+            name(tile),
             tiling.size(tile.row()),
             tiling.size(tile.column())));
   }
@@ -84,7 +85,7 @@ public final class FactorStore implements TileArchive {
   public void write(Tile tile, Strips values) throws IOException {
     Path attempt = new Path(folder, ".attempt-" + UUID.randomUUID());
     try {
-      writeTo(attempt, values);
+      writeTo(attempt, tile, values);
       if (!files().rename(attempt, file(tile)) && !files().exists(file(tile))) {
         throw new IOException("Cannot rename " + attempt + " to " + file(tile));
       }
@@ -98,8 +99,9 @@ public final class FactorStore implements TileArchive {
     files().delete(folder, true);
   }
 
-  private void writeTo(Path file, Strips values) throws IOException {
-    MatrixFile.write(file, hadoop.value(), Map.of(MATRIX, values.toMatrix()));
+  /** The matrix is named for its tile, so that no file can pass for another. */
+  private void writeTo(Path file, Tile tile, Strips values) throws IOException {
+    MatrixFile.write(file, hadoop.value(), Map.of(name(tile), values.toMatrix()));
   }
 
   private FileSystem files() throws IOException {
@@ -107,11 +109,11 @@ public final class FactorStore implements TileArchive {
   }
 
   private Path file(Tile tile) {
-    return new Path(folder, name(tile));
+    return new Path(folder, name(tile) + ".parquet");
   }
 
   private static String name(Tile tile) {
-    return String.format(Locale.ROOT, "tile-%d-%d.parquet", tile.row(), tile.column());
+    return String.format(Locale.ROOT, "tile-%d-%d", tile.row(), tile.column());
   }
 
   private void forEachTile(Workers workers, TileWork work) throws IOException {

@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,7 +12,6 @@ import mercer.cluster.ScalaLists;
 import mercer.cluster.Shelf;
 import mercer.data.Hashes;
 import mercer.data.Schema;
-import mercer.linalg.Tiling;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
@@ -40,7 +37,7 @@ public record GroupTable(
     List<Integer> widths,
     String keyType,
     double seconds,
-    Totals totals)
+    GroupTotals totals)
     implements Serializable {
   /** What the manifest has in place of a solver. */
   public static final String SOLVER = "groups";
@@ -56,7 +53,6 @@ public record GroupTable(
 
   private static final String TABLE = "groups";
   private static final long BUCKET_BYTES = 8L << 20;
-  private static final int MAX_FAILURES_KEPT = 3;
 
   /** The names of its components are the keys of the file, and must never change. */
   private record Manifest(
@@ -68,76 +64,6 @@ public record GroupTable(
       long groups,
       long bytes,
       double seconds) {}
-
-  /**
-   * Sums over the groups.
-   *
-   * @param factorBytes what the exact groups' factors would take
-   * @param noise each group's noise times its rows
-   * @param jitter the largest
-   * @param failures the first few
-   */
-  public record Totals(
-      long groups,
-      long failed,
-      long rows,
-      long bytes,
-      long factorBytes,
-      double noise,
-      double evidence,
-      double jitter,
-      Set<String> solvers,
-      List<String> failures)
-      implements Serializable {
-    private static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0, Set.of(), List.of());
-
-    private static Totals of(Row group) {
-      byte[] bundle = bundle(group);
-      return bundle == null
-          ? new Totals(
-              1,
-              1,
-              0,
-              0,
-              0,
-              0,
-              0,
-              0,
-              Set.of(),
-              List.of("'" + group.getString(0) + "': " + error(group)))
-          : new Totals(
-              1,
-              0,
-              group.getLong(1),
-              bundle.length,
-              ApproximationStore.reads(group.getString(2))
-                  ? 0
-                  : Tiling.forFactor((int) group.getLong(1)).triangleBytes(),
-              group.getLong(1) * group.getDouble(4),
-              group.getDouble(5),
-              group.getDouble(6),
-              Set.of(group.getString(2)),
-              List.of());
-    }
-
-    private Totals plus(Totals other) {
-      return new Totals(
-          groups + other.groups,
-          failed + other.failed,
-          rows + other.rows,
-          bytes + other.bytes,
-          factorBytes + other.factorBytes,
-          noise + other.noise,
-          evidence + other.evidence,
-          Math.max(jitter, other.jitter),
-          Stream.concat(solvers.stream(), other.solvers.stream())
-              .collect(Collectors.toCollection(TreeSet::new)),
-          Stream.concat(failures.stream(), other.failures.stream())
-              .sorted()
-              .limit(MAX_FAILURES_KEPT)
-              .toList());
-    }
-  }
 
   /** Computes and caches rows of {@link #SCHEMA}, in one job. */
   public static GroupTable of(
@@ -160,22 +86,22 @@ public record GroupTable(
                             group -> group,
                             (one, other) -> one,
                             TreeMap::new)));
-    Totals totals =
+    GroupTotals totals =
         buckets
             .fill(
                 bucket ->
                     List.of(
                             bucket.values().stream()
-                                .map(Totals::of)
-                                .reduce(Totals.NONE, Totals::plus))
+                                .map(GroupTotals::of)
+                                .reduce(GroupTotals.NONE, GroupTotals::plus))
                         .iterator())
             .stream()
-            .reduce(Totals.NONE, Totals::plus);
+            .reduce(GroupTotals.NONE, GroupTotals::plus);
     return new GroupTable(buckets, inputs, widths, keyType, seconds.getAsDouble(), totals);
   }
 
   public static GroupTable read(Path folder, Configuration hadoop) throws IOException {
-    Manifest manifest = Json.MAPPER.treeToValue(Bundle.manifest(folder, hadoop), Manifest.class);
+    Manifest manifest = Manifests.read(folder, hadoop, Manifest.class);
     int count =
         (int)
             Math.max(
@@ -194,28 +120,33 @@ public record GroupTable(
                     manifest.columnWidths(),
                     manifest.keyType(),
                     manifest::seconds));
-    if (table.totals.groups != manifest.groups()) {
+    if (table.totals.groups() != manifest.groups() || table.totals.bytes() != manifest.bytes()) {
       table.buckets.release();
       throw new IOException(
-          "it is damaged: the table '%s' has %d of %d groups"
-              .formatted(TABLE, table.totals.groups, manifest.groups()));
+          "it is damaged: the table '%s' has %d of %d groups, with %d of %d bytes"
+              .formatted(
+                  TABLE,
+                  table.totals.groups(),
+                  manifest.groups(),
+                  table.totals.bytes(),
+                  manifest.bytes()));
     }
     return table;
   }
 
   public void write(Path folder, Configuration hadoop) throws IOException {
     Tables.write(frame(), new Path(folder, TABLE));
-    Bundle.writeManifest(
+    Manifests.write(
         folder,
         hadoop,
         new Manifest(
-            Bundle.FORMAT_VERSION,
+            Manifests.FORMAT_VERSION,
             SOLVER,
             Entries.Input.of(inputs),
             widths,
             keyType,
-            totals.groups,
-            totals.bytes,
+            totals.groups(),
+            totals.bytes(),
             seconds));
   }
 

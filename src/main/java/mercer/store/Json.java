@@ -1,8 +1,10 @@
 package mercer.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,13 +21,19 @@ final class Json {
   private Json() {}
 
   static JsonNode read(Path file, Configuration hadoop) throws IOException {
-    try (InputStream in = file.getFileSystem(hadoop).open(file)) {
+    try (InputStream in = Locations.plainFileSystem(file, hadoop).open(file)) {
       return MAPPER.readTree(in);
+    } catch (JsonProcessingException | CharConversionException e) {
+      throw damaged(file, e);
     }
   }
 
+  static IOException damaged(Path file, IOException cause) {
+    return new IOException(file + " is damaged: " + cause.getMessage(), cause);
+  }
+
   static void write(Path file, Configuration hadoop, Object value) throws IOException {
-    try (OutputStream out = file.getFileSystem(hadoop).create(file)) {
+    try (OutputStream out = Locations.plainFileSystem(file, hadoop).create(file)) {
       out.write(MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
     }
   }

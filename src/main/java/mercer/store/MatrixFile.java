@@ -66,6 +66,7 @@ final class MatrixFile {
 
   static Map<String, Matrix> read(Path path, Configuration hadoop) throws IOException {
     Map<String, Matrix> matrices = new HashMap<>();
+    Map<String, Integer> filled = new HashMap<>();
     try (ParquetReader<Group> reader =
         ParquetReader.builder(new GroupReadSupport(), path)
             .withConf(hadoop)
@@ -74,14 +75,21 @@ final class MatrixFile {
       for (Group run = reader.read(); run != null; run = reader.read()) {
         int rows = run.getInteger("rows", 0);
         int columns = run.getInteger("columns", 0);
-        Matrix matrix =
-            matrices.computeIfAbsent(run.getString("name", 0), name -> new Matrix(rows, columns));
+        String name = run.getString("name", 0);
+        Matrix matrix = matrices.computeIfAbsent(name, unused -> new Matrix(rows, columns));
         DoubleBuffer values = doubles(run.getBinary("values", 0).toByteBuffer());
+        filled.merge(name, values.remaining(), Integer::sum);
         values.get(matrix.values(), run.getInteger("offset", 0), values.remaining());
       }
     } catch (RuntimeException e) {
       // Parquet reports most kinds of damage with unchecked exceptions.
       throw new IOException(path + " is damaged: " + e.getMessage(), e);
+    }
+    // Parquet's count of records has no checksum, and too low a count would leave zeros.
+    for (Map.Entry<String, Matrix> entry : matrices.entrySet()) {
+      if (filled.getOrDefault(entry.getKey(), 0) != entry.getValue().values().length) {
+        throw new IOException(path + " is damaged: part of '" + entry.getKey() + "' is missing");
+      }
     }
     return matrices;
   }

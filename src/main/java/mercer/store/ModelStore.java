@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The saved format of an exact fit, as docs/saved-models.md describes it. */
 public final class ModelStore {
-  private static final String ROWS = "rows.parquet";
 
   /** A loaded fit, and where its factor lies unread. */
   public record Loaded(Fitted fitted, FactorStore factor) {}
@@ -54,12 +53,12 @@ public final class ModelStore {
       throws IOException {
     Bundle bundle = pack(fitted, tiling);
     factor.writeTo(factorStore(folder, hadoop, bundle.manifest(Manifest.class)));
-    bundle.write(folder, ROWS, hadoop);
+    bundle.write(folder, hadoop);
   }
 
   /** Reads all but the factor. */
   public static Loaded read(Path folder, Configuration hadoop) throws IOException {
-    Bundle bundle = Bundle.read(folder, ROWS, hadoop);
+    Bundle bundle = Bundle.read(folder, hadoop);
     return new Loaded(unpack(bundle), factorStore(folder, hadoop, bundle.manifest(Manifest.class)));
   }
 
@@ -69,7 +68,7 @@ public final class ModelStore {
     Bundle bundle =
         new Bundle(
             new Manifest(
-                Bundle.FORMAT_VERSION,
+                Manifests.FORMAT_VERSION,
                 fitted.solver(),
                 fit.rows().rows(),
                 fit.duals().columns(),

@@ -18,12 +18,12 @@ public record OutputList(int formatVersion, String solver, List<String> outputs,
 
   public static void write(Path folder, Configuration hadoop, List<String> outputs, int parts)
       throws IOException {
-    Bundle.writeManifest(
-        folder, hadoop, new OutputList(Bundle.FORMAT_VERSION, SOLVER, outputs, parts));
+    Manifests.write(
+        folder, hadoop, new OutputList(Manifests.FORMAT_VERSION, SOLVER, outputs, parts));
   }
 
   public static OutputList read(Path folder, Configuration hadoop) throws IOException {
-    return Json.MAPPER.treeToValue(Bundle.manifest(folder, hadoop), OutputList.class);
+    return Manifests.read(folder, hadoop, OutputList.class);
   }
 
   public static Path part(Path folder, int index) {

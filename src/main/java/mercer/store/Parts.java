@@ -25,8 +25,6 @@ public record Parts(
     Map<String, Matrix> matrices,
     @Nullable Inputs rows) {
 
-  private static final String MATRICES = "matrices.parquet";
-
   /** The names of its components are the keys of the file, and must never change. */
   private record Manifest(
       int formatVersion,
@@ -40,7 +38,7 @@ public record Parts(
     Bundle bundle =
         new Bundle(
             new Manifest(
-                Bundle.FORMAT_VERSION,
+                Manifests.FORMAT_VERSION,
                 Entries.Input.of(inputs),
                 widths,
                 expression,
@@ -50,11 +48,11 @@ public record Parts(
     if (rows != null) {
       new SavedRows(bundle).put(rows);
     }
-    bundle.write(folder, MATRICES, hadoop);
+    bundle.write(folder, hadoop);
   }
 
   public static Parts read(Path folder, Configuration hadoop) throws IOException {
-    Bundle bundle = Bundle.read(folder, MATRICES, hadoop);
+    Bundle bundle = Bundle.read(folder, hadoop);
     Manifest manifest = bundle.manifest(Manifest.class);
     Schema inputs = Entries.Input.schema(manifest.inputs());
     Inputs rows =

@@ -26,13 +26,22 @@ public final class StageReader<T> extends MLReader<T> {
     Configuration hadoop = sc().hadoopConfiguration();
     try {
       Path folder = Staging.current(new Path(path), hadoop);
-      SavedParams params = SavedParams.read(folder, hadoop);
-      if (!params.isOf(type)) {
-        throw new IOException("it holds a " + params.className() + ", not a " + type.getName());
+      if (!Checksums.existIn(folder, hadoop)) {
+        // Nothing at all, or a stage of Spark's own, is the likelier mistake.
+        params(folder, hadoop);
       }
-      return contents.read(params, folder, hadoop);
+      return Checksums.guard(
+          folder, hadoop, () -> contents.read(params(folder, hadoop), folder, hadoop));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot load " + path + ": " + e.getMessage(), e);
     }
+  }
+
+  private SavedParams params(Path folder, Configuration hadoop) throws IOException {
+    SavedParams params = SavedParams.read(folder, hadoop);
+    if (!params.isOf(type)) {
+      throw new IOException("it holds a " + params.className() + ", not a " + type.getName());
+    }
+    return params;
   }
 }

@@ -36,7 +36,7 @@ public final class StageWriter extends MLWriter {
     boolean plain = target.toUri().getScheme() == null && target.toUri().getAuthority() == null;
     Staging.replace(
         target,
-        hadoop,
+        sc(),
         staged -> writeTo(staged, plain ? Path.getPathWithoutSchemeAndAuthority(staged) : staged));
   }
 
@@ -52,5 +52,6 @@ public final class StageWriter extends MLWriter {
   private void writeTo(Path folder, Path asSparkNamesIt) throws IOException {
     params.session(sparkSession()).save(asSparkNamesIt.toString());
     contents.write(folder, sc());
+    Checksums.write(folder, sc().hadoopConfiguration());
   }
 }

@@ -3,10 +3,11 @@ package mercer.store;
 import java.io.IOException;
 import java.net.URI;
 import java.util.UUID;
+import mercer.cluster.JobScope;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 
 /**
  * Writes a file or folder beside its destination and then renames it into place. At every moment
@@ -20,22 +21,9 @@ public final class Staging {
 
   private Staging() {}
 
-  /** A location that Spark's readers will not take for a pattern. */
-  public static String literal(String location) {
-    return location.replaceAll("[\\[\\]{}*?]", "\\\\$0");
-  }
-
-  /**
-   * The file system of {@code path}, without the checksum files that Hadoop keeps on local disks.
-   */
-  public static FileSystem plainFileSystem(Path path, Configuration hadoop) throws IOException {
-    FileSystem files = path.getFileSystem(hadoop);
-    return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;
-  }
-
   /** Where to read {@code target}: itself, unless a process died between the two renames. */
   public static Path current(Path target, Configuration hadoop) throws IOException {
-    FileSystem files = plainFileSystem(target, hadoop);
+    FileSystem files = Locations.plainFileSystem(target, hadoop);
     Path qualified = files.makeQualified(target);
     return !files.exists(qualified) && files.exists(backup(qualified))
         ? backup(qualified)
@@ -43,19 +31,27 @@ public final class Staging {
   }
 
   /** Creates or replaces {@code destination}. */
-  public static void replace(Path destination, Configuration hadoop, Writer writer)
+  public static void replace(Path destination, SparkContext context, Writer writer)
       throws IOException {
-    FileSystem files = plainFileSystem(destination, hadoop);
+    Configuration hadoop = context.hadoopConfiguration();
+    FileSystem files = Locations.plainFileSystem(destination, hadoop);
     FileSystem cached = destination.getFileSystem(hadoop);
     Path target = files.makeQualified(destination);
     Path folder = new Path(target.getParent(), ".mercer-staging-" + UUID.randomUUID());
-    if (!files.mkdirs(folder)) {
+    Path witness = new Path(folder, "intact");
+    if (!files.mkdirs(witness)) {
       throw new IOException("Cannot write in " + target.getParent() + "; check its permissions");
     }
     cached.deleteOnExit(folder);
     try {
       Path staged = new Path(folder, "new");
-      writer.write(staged);
+      JobScope.run(context, () -> writer.write(staged));
+      // A JVM that is told to stop deletes the folder while this thread goes on writing to it.
+      cached.cancelDeleteOnExit(folder);
+      if (!files.exists(witness)) {
+        throw new IOException(
+            "Writing " + target + " was cut short, as " + folder + " was deleted");
+      }
       swap(files, staged, target);
     } finally {
       files.delete(folder, true);

@@ -33,7 +33,7 @@ final class Tables {
               .schema(schema)
               .option("parquet.page.verify-checksum.enabled", true)
               .option("ignoreCorruptFiles", false)
-              .parquet(Staging.literal(folder.toString()))
+              .parquet(Locations.literal(folder.toString()))
               .javaRDD());
     } catch (RuntimeException e) {
       throw e;

@@ -169,7 +169,8 @@ class GroupsTest {
         Files.delete(part);
       }
     }
-    assertThatThrownBy(() -> PipelineModel.load(path)).hasStackTraceContaining("has 0 of 3 groups");
+    assertThatThrownBy(() -> PipelineModel.load(path))
+        .hasStackTraceContaining(".parquet is missing");
   }
 
   @Test

@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 import mercer.data.InputType;
 import mercer.data.Schema;
 import mercer.kernel.KernelExpression;
+import mercer.store.Checksums;
 import mercer.testing.Frames;
 import mercer.testing.Samples;
 import mercer.testing.Waves;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -61,7 +63,7 @@ class OwnKernelsTest {
         .isEqualTo(Waves.scores(model));
     Path manifest = folder.resolve("model/manifest.json");
     Files.writeString(manifest, Files.readString(manifest).replace("cauchy", "java.util.Random"));
-    Files.delete(folder.resolve("model/.manifest.json.crc"));
+    Checksums.write(new org.apache.hadoop.fs.Path(folder + "/model"), new Configuration());
     assertThatThrownBy(() -> GaussianProcessModel.load(folder + "/model"))
         .hasMessageContaining("unknown kernel 'java.util.Random'");
   }

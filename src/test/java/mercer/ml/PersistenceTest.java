@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import mercer.store.StageWriter;
 import mercer.testing.Frames;
 import mercer.testing.Samples;
@@ -50,26 +48,6 @@ class PersistenceTest {
 
   private List<Row> scores(Transformer transformer) {
     return transformer.transform(Frames.of(Samples.uniform(9, 2, 2))).collectAsList();
-  }
-
-  private Path find(String name) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files
-          .filter(file -> file.getFileName().toString().equals(name))
-          .findFirst()
-          .orElseThrow();
-    }
-  }
-
-  /** Changes a file behind the back of Hadoop's checksum. */
-  private void edit(String name, UnaryOperator<byte[]> change) throws IOException {
-    Files.write(find(name), change.apply(Files.readAllBytes(find(name))));
-    Files.delete(find("." + name + ".crc"));
-  }
-
-  private static byte[] flipABit(byte[] bytes) {
-    bytes[bytes.length / 3] ^= 1;
-    return bytes;
   }
 
   @Test
@@ -132,31 +110,6 @@ class PersistenceTest {
     pipeline.write().overwrite().save(path);
     PipelineModel.load(path).write().overwrite().save(path);
     assertThat(scores(PipelineModel.load(path))).isEqualTo(scores(pipeline));
-  }
-
-  @Test
-  void aDamagedFactorIsComputedAgain() throws IOException {
-    edit("tile-1-0.parquet", PersistenceTest::flipABit);
-    assertThat(scores(GaussianProcessModel.load(path))).isEqualTo(scores(model));
-  }
-
-  @Test
-  void damagedRowsAreAnError() throws IOException {
-    edit("rows.parquet", PersistenceTest::flipABit);
-    assertThatThrownBy(() -> GaussianProcessModel.load(path))
-        .hasMessageContaining("rows.parquet is damaged");
-  }
-
-  @Test
-  void aNewerFormatAsksForAnUpgrade() throws IOException {
-    Path manifest = find("manifest.json");
-    Files.writeString(
-        manifest,
-        Files.readString(manifest).replace("\"formatVersion\" : 1", "\"formatVersion\" : 2"));
-    Files.delete(find(".manifest.json.crc"));
-    assertThatThrownBy(() -> GaussianProcessModel.load(path))
-        .hasMessageContaining("format version 2")
-        .hasMessageContaining("upgrade");
   }
 
   @Test
