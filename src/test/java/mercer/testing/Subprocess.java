@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** The outcome of a main class run in a JVM of its own, on the tests' class path. */
 public record Subprocess(int status, String out, String err) {
@@ -14,6 +15,18 @@ public record Subprocess(int status, String out, String err) {
       Path scratch,
       List<String> options,
       Map<String, String> environment,
+      Class<?> main,
+      String... arguments)
+      throws IOException, InterruptedException {
+    return run(scratch, options, environment, process -> {}, main, arguments);
+  }
+
+  /** {@code meanwhile} is called once the process has started. */
+  public static Subprocess run(
+      Path scratch,
+      List<String> options,
+      Map<String, String> environment,
+      Consumer<Process> meanwhile,
       Class<?> main,
       String... arguments)
       throws IOException, InterruptedException {
@@ -33,6 +46,7 @@ public record Subprocess(int status, String out, String err) {
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {
+      meanwhile.accept(process);
       if (!process.waitFor(5, TimeUnit.MINUTES)) {
         throw new AssertionError(main + " did not finish: " + Files.readString(err));
       }
