@@ -34,7 +34,13 @@ record CellReader(
     TEXT,
     DATE,
     /** A number of hours. */
-    TIME_OF_DAY
+    TIME_OF_DAY,
+    /** One of two words, as 0 or 1. */
+    CLASS;
+
+    boolean isWords() {
+      return this == TEXT || this == CLASS;
+    }
   }
 
   /**
@@ -44,7 +50,7 @@ record CellReader(
    */
   @Nullable Object read(String written) {
     String cell = Names.tidy(written);
-    if (kind == Kind.TEXT ? markers.isMissingText(cell) : markers.isMissingFigure(cell)) {
+    if (kind.isWords() ? markers.isMissingText(cell) : markers.isMissingFigure(cell)) {
       return null;
     }
     return switch (kind) {
@@ -52,13 +58,14 @@ record CellReader(
       case NUMBER -> number(cell);
       case DATE -> micros(cell);
       case TIME_OF_DAY -> hours(cell);
+      case CLASS -> code(cell);
     };
   }
 
   DataType type() {
     return switch (kind) {
       case TEXT -> DataTypes.StringType;
-      case NUMBER, TIME_OF_DAY -> DataTypes.DoubleType;
+      case NUMBER, TIME_OF_DAY, CLASS -> DataTypes.DoubleType;
       case DATE -> DataTypes.LongType;
     };
   }
@@ -74,6 +81,7 @@ record CellReader(
       case NUMBER -> notation.decimal() == Notation.Mark.COMMA ? "number, decimal comma" : "number";
       case DATE -> "date, " + pattern.text();
       case TIME_OF_DAY -> "time of day in hours, " + pattern.text();
+      case CLASS -> "classes " + String.join(" and ", categories);
     };
   }
 
@@ -83,6 +91,15 @@ record CellReader(
     return whole.matches() && !categories.contains(cell) && categories.contains(whole.group(1))
         ? whole.group(1)
         : cell;
+  }
+
+  private double code(String cell) {
+    if (!categories.contains(cell)) {
+      throw refusal(
+          cell,
+          "which is not among the " + description() + "; correct it, or mark it with --missing");
+    }
+    return categories.indexOf(cell);
   }
 
   private @Nullable Double number(String cell) {

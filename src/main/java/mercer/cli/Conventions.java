@@ -50,6 +50,9 @@ record Conventions(
     readers.stream()
         .filter(reader -> reader.kind() == Kind.TEXT)
         .forEach(reader -> categories.put(reader.column(), survey.categories(reader.column())));
+    readers.stream()
+        .filter(reader -> reader.kind() == Kind.CLASS)
+        .forEach(reader -> categories.put(reader.column(), reader.categories()));
     Map<String, String> patterns = new LinkedHashMap<>();
     readers.stream()
         .filter(reader -> reader.kind() == Kind.DATE || reader.kind() == Kind.TIME_OF_DAY)

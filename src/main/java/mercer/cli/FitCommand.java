@@ -171,7 +171,8 @@ final class FitCommand extends SparkCommand {
     Table table = reading.open(spark, input, named);
     List<String> targets = targets(table, estimator);
     Map<String, Kind> fixed = new LinkedHashMap<>();
-    targets.forEach(target -> fixed.put(target, Kind.NUMBER));
+    Kind label = estimator.hasParam("probabilityCol") ? Kind.CLASS : Kind.NUMBER;
+    targets.forEach(target -> fixed.put(target, label));
     for (String param : List.of("weightCol", "noiseCol", "priorMeanCol", "groupCol")) {
       if (!params.getOrDefault(param, "").isEmpty()) {
         String column = table.column(params.getOrDefault(param, ""), "--set " + param);

@@ -26,8 +26,13 @@ final class PredictCommand extends ScoringCommand {
       keepEveryRow(pipeline);
     }
     Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, List.of(), true));
-    new ResultTable(table, scored, pipeline.model().outputCols())
-        .write(destination, output.isCsv());
+    Map<String, List<String>> outputs = pipeline.model().outputCols();
+    if (!pipeline.classes().isEmpty()) {
+      Classes classes = new Classes(pipeline.classes());
+      scored = classes.spell(scored, pipeline.param("predictionCol"));
+      outputs = classes.spell(outputs);
+    }
+    new ResultTable(table, scored, outputs).write(destination, output.isCsv());
     return Map.of("output", output.location);
   }
 }

@@ -79,14 +79,11 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
       String title = table.titles().get(index);
       int source = source(index);
       header.add(table.isCsv() ? title : CsvOutput.asText(title));
-      cells.add(
-          table.isCsv()
-              ? column(source)
-              : CsvOutput.asCells(column(source), rows.schema().apply(source).dataType())
-                  .as("c" + source));
+      cells.add(table.isCsv() ? column(source) : cells(rows, source));
     }
     added.forEach(name -> header.add(CsvOutput.asText(name)));
-    cells.addAll(last(rows, added.size()));
+    int end = rows.columns().length;
+    IntStream.range(end - added.size(), end).forEach(index -> cells.add(cells(rows, index)));
     CsvOutput.write(
         rows.select(cells.toArray(Column[]::new)),
         header,
@@ -122,6 +119,10 @@ record ResultTable(Table table, Dataset<Row> scored, Map<String, List<String>> o
   private int source(int index) {
     int kept = List.of(scored.columns()).indexOf(Table.source(index));
     return kept < 0 ? index : kept;
+  }
+
+  private static Column cells(Dataset<Row> rows, int index) {
+    return CsvOutput.asCells(column(index), rows.schema().apply(index).dataType()).as("c" + index);
   }
 
   private static List<Column> last(Dataset<Row> rows, int count) {

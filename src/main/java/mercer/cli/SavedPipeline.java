@@ -82,7 +82,7 @@ record SavedPipeline(
     return options.open(spark, location, List.copyOf(kinds().keySet()));
   }
 
-  /** The table's rows, read as at the fit, with numbers in the columns {@code also}. */
+  /** The table's rows, read as at the fit, with numbers or classes in the columns {@code also}. */
   Dataset<Row> read(Table table, InputOptions options, List<String> also, boolean forOutput)
       throws IOException {
     if (!settings.getOrDefault("noiseCol", "").isEmpty()) {
@@ -92,7 +92,7 @@ record SavedPipeline(
       featureColumns().forEach(name -> table.column(name, "--input"));
     }
     Map<String, Kind> wanted = kinds();
-    also.forEach(name -> wanted.putIfAbsent(name, Kind.NUMBER));
+    also.forEach(name -> wanted.putIfAbsent(name, classes().isEmpty() ? Kind.NUMBER : Kind.CLASS));
     Map<String, Kind> present = new LinkedHashMap<>();
     wanted.forEach(
         (name, kind) ->
@@ -160,6 +160,13 @@ record SavedPipeline(
     return (several.length > 0 ? Stream.of(several) : Stream.of(param("labelCol")))
         .map(name -> table.column(name, "--input needs the label"))
         .toList();
+  }
+
+  /** The words of a classifier's label; none if it had numbers. */
+  List<String> classes() {
+    return model.hasParam("probabilityCol")
+        ? conventions.categories().getOrDefault(param("labelCol"), List.of())
+        : List.of();
   }
 
   /** The same with another last stage. */

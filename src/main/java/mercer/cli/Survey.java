@@ -100,7 +100,7 @@ final class Survey {
   }
 
   /** A reader for each of these columns. */
-  List<CellReader> readers(Map<String, Kind> kinds) {
+  List<CellReader> readers(Map<String, Kind> kinds) throws IOException {
     List<ColumnSurvey> numeric =
         kinds.keySet().stream()
             .filter(name -> kinds.get(name) == Kind.NUMBER)
@@ -109,17 +109,21 @@ final class Survey {
             .toList();
     Notation notation = notation(numeric);
     List<CellReader> readers = new ArrayList<>();
-    kinds.forEach(
-        (name, kind) ->
-            readers.add(
-                new CellReader(
-                    name, kind, pattern(name, kind), notation, markers, saved.categoriesOf(name))));
+    for (Map.Entry<String, Kind> entry : kinds.entrySet()) {
+      String name = entry.getKey();
+      Kind kind = entry.getValue();
+      List<String> known = saved.categoriesOf(name);
+      if (kind == Kind.CLASS && known.isEmpty()) {
+        known = Classes.find(table, name, markers).words();
+      }
+      readers.add(new CellReader(name, kind, pattern(name, kind), notation, markers, known));
+    }
     return readers;
   }
 
   private DatePattern pattern(String name, Kind kind) {
     ColumnSurvey column = columns.get(name);
-    if (kind == Kind.NUMBER || kind == Kind.TEXT) {
+    if (kind == Kind.NUMBER || kind.isWords()) {
       return DatePattern.ISO;
     }
     DatePattern asAtFit = saved.patterns(name).stream().findFirst().orElse(DatePattern.ISO);

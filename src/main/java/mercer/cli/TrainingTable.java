@@ -47,6 +47,9 @@ record TrainingTable(
     Map<String, Kind> kinds = new LinkedHashMap<>();
     inputs.forEach(name -> kinds.put(name, survey.kind(name)));
     kinds.putAll(fixed);
+    // Classes that are not words are already 0 and 1.
+    kinds.replaceAll(
+        (name, kind) -> kind == Kind.CLASS && survey.kind(name) != Kind.TEXT ? Kind.NUMBER : kind);
     List<CellReader> readers = survey.readers(kinds);
     return new TrainingTable(
         table,

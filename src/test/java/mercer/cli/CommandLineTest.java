@@ -180,6 +180,34 @@ class CommandLineTest {
     assertThat(some.path("nullPredictions").asInt()).isEqualTo(2);
   }
 
+  @Test
+  void theClassifierTakesAnyTwoWords() throws IOException {
+    String rows = "x,y\n1,yes\n2,yes\n3,yes\n4,no\n7,no\n8,yes\n9,no\n10,no\n";
+    terminal.write("words.csv", rows);
+    terminal.write("codes.csv", rows.replace("yes", "1").replace("no", "0"));
+    String fit = "fit --label y --method gp-classifier --set kernel=rbf(3) --set maxIter=0";
+    JsonNode read = terminal.json(fit + " --input @words.csv --model @yes-no");
+    assertThat(read.get("columns").get("y").asText()).isEqualTo("classes no and yes");
+    terminal.json(fit + " --input @codes.csv --model @one-zero");
+    assertThat(terminal.json("evaluate --model @yes-no --input @words.csv"))
+        .isEqualTo(terminal.json("evaluate --model @one-zero --input @codes.csv"));
+
+    terminal.write("ends.csv", "x,z,z\n1,a,b\n,a,b\n10,a,b\n");
+    terminal.json(
+        "predict --model @yes-no --input @ends.csv --output @ends-out.csv --set handleInvalid=keep");
+    List<String> lines = terminal.lines("ends-out.csv");
+    assertThat(lines.get(0)).endsWith("probability_no,probability_yes,prediction");
+    assertThat(lines)
+        .map(line -> line.split(",", -1)[7])
+        .containsExactly("prediction", "yes", "", "no");
+
+    terminal.write("maybe.csv", rows + "11,maybe\n");
+    assertThat(terminal.error("evaluate --model @yes-no --input @maybe.csv"))
+        .contains("line 10", "'maybe'", "classes no and yes");
+    assertThat(terminal.error(fit + " --input @maybe.csv --model @maybe"))
+        .contains("needs two classes", "[maybe, no, yes]");
+  }
+
   /** The expected scores are SciPy's, for the N(0.5, 1.5) that this model predicts. */
   @Test
   void evaluateGivesTheScoresOfAKnownDistribution() throws IOException {
