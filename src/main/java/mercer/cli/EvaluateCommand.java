@@ -28,7 +28,7 @@ final class EvaluateCommand extends ScoringCommand {
   @Override
   Map<String, Object> run(SparkSession spark) throws IOException {
     SavedPipeline pipeline = load(spark);
-    Table table = pipeline.open(spark, input, reading);
+    Table table = pipeline.input(reading).open(spark, input);
     // A row that is dropped could not be counted.
     keepEveryRow(pipeline);
     MercerModel fitted = pipeline.model();
@@ -36,7 +36,7 @@ final class EvaluateCommand extends ScoringCommand {
     Output.keepOnly(
         fitted, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE, Output.RAW, VARIANCE));
     List<String> columns = pipeline.labels(table);
-    Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, columns, false));
+    Dataset<Row> scored = pipeline.transform(pipeline.input(reading).read(table, columns, false));
     boolean strict = pipeline.param("handleInvalid").equals("error");
     if (classes) {
       ClassAccuracy accuracy = ClassAccuracy.of(scored, columns.get(0), MEAN, VARIANCE, strict);

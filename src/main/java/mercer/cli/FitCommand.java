@@ -1,14 +1,9 @@
 package mercer.cli;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import mercer.cli.CellReader.Kind;
 import mercer.frame.Columns;
 import mercer.learn.Learner;
 import mercer.ml.ApproximationSummary;
@@ -35,12 +30,7 @@ final class FitCommand extends SparkCommand {
       description = "The training rows: CSV with a header, JSON Lines or Parquet.")
   String input = "";
 
-  @Option(
-      names = "--label",
-      required = true,
-      paramLabel = "COLUMN",
-      description = "The column to predict. Repeat it for several outputs.")
-  List<String> labels = new ArrayList<>();
+  @Mixin ColumnChoice columns = new ColumnChoice();
 
   @Option(
       names = "--model",
@@ -48,27 +38,6 @@ final class FitCommand extends SparkCommand {
       paramLabel = "DIR",
       description = "Where to save the model.")
   String model = "";
-
-  @Option(
-      names = "--features",
-      split = ",",
-      paramLabel = "COLUMN",
-      description = "The inputs. Default: every other column.")
-  List<String> features = new ArrayList<>();
-
-  @Option(
-      names = "--exclude",
-      split = ",",
-      paramLabel = "COLUMN",
-      description = "Columns that are not inputs.")
-  List<String> excluded = new ArrayList<>();
-
-  @Option(
-      names = "--categorical",
-      split = ",",
-      paramLabel = "COLUMN",
-      description = "Inputs to read as text, though they look like numbers or dates.")
-  List<String> categorical = new ArrayList<>();
 
   @Mixin InputOptions reading = new InputOptions();
 
@@ -93,17 +62,7 @@ final class FitCommand extends SparkCommand {
   @Override
   void prepare() {
 
-    if (!features.isEmpty() && !excluded.isEmpty()) {
-      throw new IllegalArgumentException("Give --features or --exclude, not both");
-    }
-    for (String name : List.of("labelCol", "labelCols", "featuresCol", "featuresCols")) {
-      if (params.containsKey(name)) {
-        throw new IllegalArgumentException("Use --label and --features in place of --set " + name);
-      }
-    }
-    if (!estimator().hasParam("labelCols") && labels.size() > 1) {
-      throw new IllegalArgumentException("Only --method gp takes several labels");
-    }
+    columns.check(estimator(), params);
     // About a second of loading, which another core can do while Spark starts.
     libraries = CompletableFuture.runAsync(Learner::loadLibraries);
   }
@@ -112,11 +71,12 @@ final class FitCommand extends SparkCommand {
   Map<String, Object> run(SparkSession spark) throws IOException {
     Destination destination = Destination.forModel(spark, model, overwrite);
     Estimator<?> estimator = estimator();
-    TrainingTable training = training(spark, estimator);
+    TrainingTable training =
+        columns.training(reading.open(spark, input, columns.named()), reading, estimator);
     boolean skips = !Columns.param(estimator, "handleInvalid").equals("error");
     Dataset<Row> rows = training.rows(skips);
 
-    Suspects.warnings(rows, training.inputs(), targets(training.table(), estimator))
+    Suspects.warnings(rows, training.inputs(), columns.targets(training.table(), estimator))
         .forEach(reading::warn);
     training
         .empty()
@@ -158,79 +118,5 @@ final class FitCommand extends SparkCommand {
     Estimator<?> estimator = Method.named(method).estimator().get();
     Settings.apply(params, estimator);
     return estimator;
-  }
-
-  /** Tells the estimator its columns. */
-  private TrainingTable training(SparkSession spark, Estimator<?> estimator) throws IOException {
-    List<String> named =
-        Stream.of(labels, features, excluded)
-            .flatMap(List::stream)
-            .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(name.split(",", -1))))
-            .distinct()
-            .toList();
-    Table table = reading.open(spark, input, named);
-    List<String> targets = targets(table, estimator);
-    Map<String, Kind> fixed = new LinkedHashMap<>();
-    Kind label = estimator.hasParam("probabilityCol") ? Kind.CLASS : Kind.NUMBER;
-    targets.forEach(target -> fixed.put(target, label));
-    for (String param : List.of("weightCol", "noiseCol", "priorMeanCol", "groupCol")) {
-      if (!params.getOrDefault(param, "").isEmpty()) {
-        String column = table.column(params.getOrDefault(param, ""), "--set " + param);
-        // A key that has a type keeps it.
-        boolean key = param.equals("groupCol") && table.holdsText(column);
-        fixed.put(column, key ? Kind.TEXT : Kind.NUMBER);
-      }
-    }
-    List<String> inputs = inputs(table, fixed.keySet(), targets);
-    for (String name : categorical) {
-      String column = table.column(name, "--categorical");
-      if (!inputs.contains(column)) {
-        throw new IllegalArgumentException("--categorical: '" + column + "' is not an input");
-      }
-      fixed.put(column, Kind.TEXT);
-    }
-    TrainingTable training = TrainingTable.of(table, inputs, fixed, reading);
-    if (targets.size() == 1) {
-      estimator.set("labelCol", targets.get(0));
-    } else {
-      estimator.set("labelCols", targets.toArray(String[]::new));
-    }
-    estimator.set("featuresCols", training.inputs().toArray(String[]::new));
-    return training;
-  }
-
-  private List<String> targets(Table table, Estimator<?> estimator) {
-    return labels.stream()
-        .flatMap(
-            label ->
-                Columns.matches(table.header(), Names.of(label)).isEmpty()
-                        && estimator.hasParam("labelCols")
-                    ? Stream.of(label.split(",", -1))
-                    : Stream.of(label))
-        .map(label -> table.column(label, "--label"))
-        .distinct()
-        .toList();
-  }
-
-  private List<String> inputs(Table table, Set<String> others, List<String> targets) {
-    List<String> left = excluded.stream().map(name -> table.column(name, "--exclude")).toList();
-    // A column with no name is a row index, or the trace of a trailing delimiter.
-    Stream<String> chosen =
-        features.isEmpty()
-            ? table.header().stream()
-                .filter(name -> !name.isEmpty() && !others.contains(name) && !left.contains(name))
-            : features.stream();
-    List<String> inputs = chosen.map(name -> table.column(name, "--features")).distinct().toList();
-    for (String target : targets) {
-      if (inputs.contains(target)) {
-        throw new IllegalArgumentException(
-            "--features includes the label '" + target + "'; leave it out");
-      }
-    }
-    if (inputs.isEmpty()) {
-      throw new IllegalArgumentException(
-          "--input has no column besides the label to use as a feature");
-    }
-    return inputs;
   }
 }

@@ -20,12 +20,12 @@ final class PredictCommand extends ScoringCommand {
   Map<String, Object> run(SparkSession spark) throws IOException {
     Destination destination = output.destination(spark);
     SavedPipeline pipeline = load(spark);
-    Table table = pipeline.open(spark, input, reading);
+    Table table = pipeline.input(reading).open(spark, input);
     if (!params.containsKey("handleInvalid")) {
       // Skipping rows at the fit is no wish to lose rows here.
       keepEveryRow(pipeline);
     }
-    Dataset<Row> scored = pipeline.transform(pipeline.read(table, reading, List.of(), true));
+    Dataset<Row> scored = pipeline.transform(pipeline.input(reading).read(table, List.of(), true));
     Map<String, List<String>> outputs = pipeline.model().outputCols();
     if (!pipeline.classes().isEmpty()) {
       Classes classes = new Classes(pipeline.classes());

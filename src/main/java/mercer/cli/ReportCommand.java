@@ -51,13 +51,13 @@ final class ReportCommand extends ModelCommand {
         throw new IllegalArgumentException(
             "Give --group or --input, not both: an input is checked on all groups");
       }
-      Table table = pipeline.open(spark, input, reading);
+      Table table = pipeline.input(reading).open(spark, input);
       List<String> also = new ArrayList<>(pipeline.labels(table));
       if (Columns.matches(table.header(), pipeline.param("weightCol")).size() == 1
           && !pipeline.param("weightCol").isEmpty()) {
         also.add(pipeline.param("weightCol"));
       }
-      report = report.withRows(pipeline.prepare(pipeline.read(table, reading, also, false)));
+      report = report.withRows(pipeline.prepare(pipeline.input(reading).read(table, also, false)));
     }
     (time == null ? report : report.withTime(time)).save(output);
     return Map.of("output", output);

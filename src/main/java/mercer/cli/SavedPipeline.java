@@ -3,15 +3,12 @@ package mercer.cli;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mercer.cli.CellReader.Kind;
 import mercer.frame.Columns;
 import mercer.ml.GaussianProcessModel;
-import mercer.ml.InputParams;
 import mercer.ml.MercerModel;
 import mercer.store.Checksums;
 import mercer.store.SavedParams;
@@ -22,13 +19,11 @@ import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.Transformer;
 import org.apache.spark.ml.attribute.Attribute;
 import org.apache.spark.ml.attribute.AttributeGroup;
-import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 
 /** The stages of a saved pipeline that ends in a Mercer model, which is {@code model}. */
@@ -77,80 +72,13 @@ record SavedPipeline(
     return new SavedPipeline(stages, model, settings, Conventions.load(folder, hadoop));
   }
 
-  /** A table whose header is known by the columns that the stages read. */
-  Table open(SparkSession spark, String location, InputOptions options) throws IOException {
-    return options.open(spark, location, List.copyOf(kinds().keySet()));
-  }
-
-  /** The table's rows, read as at the fit, with numbers or classes in the columns {@code also}. */
-  Dataset<Row> read(Table table, InputOptions options, List<String> also, boolean forOutput)
-      throws IOException {
-    if (!settings.getOrDefault("noiseCol", "").isEmpty()) {
-      table.column(param("noiseCol"), "--set noiseCol");
-    }
-    if (stages.size() == 1) {
-      featureColumns().forEach(name -> table.column(name, "--input"));
-    }
-    Map<String, Kind> wanted = kinds();
-    also.forEach(name -> wanted.putIfAbsent(name, classes().isEmpty() ? Kind.NUMBER : Kind.CLASS));
-    Map<String, Kind> present = new LinkedHashMap<>();
-    wanted.forEach(
-        (name, kind) ->
-            Columns.matches(table.header(), name).forEach(column -> present.put(column, kind)));
-    // A key that has a type keeps it.
-    present
-        .keySet()
-        .removeIf(name -> name.equalsIgnoreCase(param("groupCol")) && !table.holdsText(name));
-    Survey survey = new Survey(table, present.keySet(), options, conventions);
-    survey.warnOfRespellings();
-    return table.read(survey.readers(present), !param("handleInvalid").equals("error"), forOutput);
-  }
-
-  /** Those of the rows of {@link #read} that have all their inputs. */
-  Dataset<Row> complete(Dataset<Row> rows) {
-    return rows.where(
-        kinds().keySet().stream()
-            .flatMap(name -> Columns.matches(List.of(rows.columns()), name).stream())
-            .map(name -> Columns.named(name).isNotNull())
-            .reduce(functions.lit(true), Column::and));
-  }
-
-  private List<String> featureColumns() {
-    return List.of(((InputParams<?>) model).getFeaturesCols());
-  }
-
-  /** The columns that the stages read, each with what it must hold. */
-  private Map<String, Kind> kinds() {
-    List<String> several = featureColumns();
-    List<String> numeric =
-        new ArrayList<>(several.isEmpty() ? List.of(param("featuresCol")) : several);
-    numeric.addAll(List.of(param("priorMeanCol"), param("noiseCol")));
-    for (Transformer stage : stages) {
-      if (stage instanceof VectorAssembler assembler) {
-        numeric.addAll(List.of(assembler.getInputCols()));
-      }
-    }
-    Map<String, Kind> kinds = new LinkedHashMap<>();
-    for (String name : numeric) {
-      boolean hours = conventions.patterns(name).stream().anyMatch(DatePattern::isTimeOfDay);
-      kinds.put(name, hours ? Kind.TIME_OF_DAY : Kind.NUMBER);
-    }
-    // Text or a date is a column of its own, so with no vector before it the two have one index.
-    List<String> types = model.inputTypes();
-    List<String> names = several.size() == types.size() ? several : model.inputs();
-    for (int input = 0; input < types.size(); input++) {
-      if (List.of("text", "time").contains(types.get(input))) {
-        kinds.put(names.get(input), types.get(input).equals("text") ? Kind.TEXT : Kind.DATE);
-      }
-    }
-    kinds.put(param("groupCol"), Kind.TEXT);
-    kinds.remove("");
-    return kinds;
-  }
-
   /** The text of one of the model's params; empty if it has no such param. */
   String param(String name) {
     return Columns.param(model, name);
+  }
+
+  PipelineInput input(InputOptions options) {
+    return new PipelineInput(this, options);
   }
 
   /** The header's spelling of the model's label columns. */

@@ -94,7 +94,7 @@ final class SuggestCommand extends ModelCommand {
               chosen,
               process.outputCols());
     } else {
-      Table table = pipeline.open(spark, input, reading);
+      Table table = pipeline.input(reading).open(spark, input);
       result =
           new ResultTable(
               table, suggester.among(runs(pipeline, table, true), runs), process.outputCols());
@@ -121,7 +121,8 @@ final class SuggestCommand extends ModelCommand {
     }
     if (pending != null) {
       suggester =
-          suggester.withPending(runs(pipeline, pipeline.open(spark, pending, reading), false));
+          suggester.withPending(
+              runs(pipeline, pipeline.input(reading).open(spark, pending), false));
     }
     return maximize ? suggester.maximize() : suggester;
   }
@@ -129,7 +130,8 @@ final class SuggestCommand extends ModelCommand {
   /** A row that lacks an input, if that is allowed, is no run. */
   private Dataset<Row> runs(SavedPipeline pipeline, Table table, boolean forOutput)
       throws IOException {
-    return pipeline.prepare(pipeline.complete(pipeline.read(table, reading, List.of(), forOutput)));
+    PipelineInput rows = pipeline.input(reading);
+    return pipeline.prepare(rows.complete(rows.read(table, List.of(), forOutput)));
   }
 
   private static double end(String[] ends, int index, double open) {

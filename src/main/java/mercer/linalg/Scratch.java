@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +19,17 @@ public final class Scratch implements AutoCloseable {
 
   private static final long IDLE_SECONDS = 2;
   private static final List<Idle> POOL = new ArrayList<>();
+  private static final AtomicInteger BUFFERS = new AtomicInteger();
   private static boolean sweepPending;
 
   private record Idle(Blas.Memory memory, long sinceNanos) {}
 
   private final List<Blas.Memory> owned = new ArrayList<>();
+
+  /** The buffers of this process that are in use or idle. Any that stay are a leak. */
+  public static int buffers() {
+    return BUFFERS.get();
+  }
 
   /** A panel of arbitrary contents. */
   public Panel panel(int rows, int columns) {
@@ -33,6 +40,7 @@ public final class Scratch implements AutoCloseable {
     Blas.Memory memory = reuse(doubles);
     if (memory == null) {
       memory = Blas.INSTANCE.allocate(doubles);
+      BUFFERS.incrementAndGet();
     }
     owned.add(memory);
     return new Panel(memory, 0, stride, rows, columns, false);
@@ -113,5 +121,6 @@ public final class Scratch implements AutoCloseable {
   private static void free(Idle idle) {
     POOL.remove(idle);
     idle.memory().free();
+    BUFFERS.decrementAndGet();
   }
 }

@@ -1,24 +1,18 @@
 package mercer.ml;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mercer.data.Forecast;
 import mercer.data.InputType;
-import mercer.data.Numbers;
 import mercer.data.Observations;
 import mercer.data.RowFinder;
 import mercer.data.Schema;
 import mercer.frame.Columns;
-import mercer.frame.Labels;
 import mercer.frame.Output;
 import mercer.frame.Roles;
 import mercer.frame.TrainingFrame;
-import mercer.linalg.Matrix;
 import mercer.report.Validation;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.sql.Column;
@@ -33,10 +27,8 @@ final class Checking {
 
   static final int MAX_OUTPUTS = 12;
 
-  private static final int MAX_ROWS = 10_000;
+  static final int MAX_ROWS = 10_000;
   private static final double HELD_OUT = 0.2;
-  private static final String MEAN = "_mercer_mean";
-  private static final String VARIANCE = "_mercer_variance";
 
   /**
    * The outcome.
@@ -47,6 +39,7 @@ final class Checking {
 
   private final KernelModel<?> model;
   private final TrainingFrame.Layout layout;
+  private final CheckedRows scores;
   private final long trainingRows;
 
   /** The input to hold out the latest rows of; negative if there is none. */
@@ -55,9 +48,10 @@ final class Checking {
   /** {@code time} names that input; by default it is the first date or time. */
   Checking(KernelModel<?> original, @Nullable String time) {
     model = original.copy(ParamMap.empty());
-    Output.keepOnly(model, Map.of(Output.MEAN, MEAN, Output.VARIANCE, VARIANCE));
+    Output.keepOnly(model, CheckedRows.OUTPUTS);
     Schema inputs = model.fitted().inputs();
     layout = new TrainingFrame.Layout(inputs, model.fitted().widths());
+    scores = new CheckedRows(model, layout);
     trainingRows = ((Number) Objects.requireNonNull(model.findings().get("rows"))).longValue();
     this.time =
         time != null
@@ -102,7 +96,7 @@ final class Checking {
                     ? ""
                     : " About %.0f%% of them repeat training runs, which flatters it."
                         .formatted(100 * seen));
-    return Optional.of(checked(method, model.transform(sample(rows)), null));
+    return Optional.of(scores.checked(method, model.transform(sample(rows)), null));
   }
 
   private Checked onTraining(Dataset<Row> rows) {
@@ -122,7 +116,7 @@ final class Checking {
       }
     }
     if (model instanceof GaussianProcessModel process) {
-      return checked(
+      return scores.checked(
           "Each run was left out in turn, and predicted from the others.",
           process.leaveOneOut(sample(rows)),
           null);
@@ -156,13 +150,14 @@ final class Checking {
     KernelModel<?> refitted = model.refit(earlier);
     try {
       return Optional.of(
-          checked(
+          scores.checked(
               "The model was fitted again without "
                   + part.formatted(rows.count())
                   + ", and checked on those.",
               refitted.transform(sample(rows.where(late))),
               inTime
-                  ? read(earlier.orderBy(key.desc()).limit(MAX_ROWS), model.roles().labels())
+                  ? scores
+                      .read(earlier.orderBy(key.desc()).limit(MAX_ROWS), model.roles().labels())
                       .targets()
                   : null));
     } finally {
@@ -197,7 +192,7 @@ final class Checking {
               .copy(ParamMap.empty())
               .setHandleInvalid("keep")
               .leaveOneOut(sample(rows))
-              .select(functions.count(MEAN), functions.count("*"))
+              .select(functions.count(CheckedRows.MEAN), functions.count("*"))
               .first();
       return (double) counts.getLong(0) / counts.getLong(1);
     }
@@ -211,65 +206,6 @@ final class Checking {
     long found = IntStream.of(new RowFinder(known).find(few)).filter(row -> row >= 0).count();
     // A model that holds some of its rows finds about as large a share of them.
     return Math.min(1, (double) found / few.rows() * trainingRows / known.rows());
-  }
-
-  /**
-   * {@code earlier} has the labels of the rows before, latest first, if the check is on the latest.
-   */
-  private Checked checked(String method, Dataset<Row> scored, @Nullable Matrix earlier) {
-    List<Row> all = scored.collectAsList();
-    int place = scored.schema().fieldIndex(MEAN);
-    List<Row> kept = all.stream().filter(row -> !row.isNullAt(place)).toList();
-    Dataset<Row> local = scored.sparkSession().createDataFrame(kept, scored.schema());
-    Labels labels = model.roles().labels();
-    boolean withVariance = model.hasParam(Output.VARIANCE.param());
-    Observations truth = read(local, labels);
-    Matrix means = read(local, labels.in(MEAN)).targets();
-    Matrix variances =
-        withVariance
-            ? read(local, labels.in(VARIANCE)).targets()
-            : new Matrix(means.rows(), means.columns());
-    List<Validation> outputs = new ArrayList<>();
-    for (int output = 0; output < Math.min(MAX_OUTPUTS, means.columns()); output++) {
-      int k = output;
-      Numbers actual = new Numbers(truth.targets().column(k));
-      List<Forecast> forecasts =
-          IntStream.range(0, means.rows())
-              .mapToObj(
-                  row ->
-                      Forecast.ofMoments(
-                          means.get(row, k), variances.get(row, k), model.roles().log()))
-              .toList();
-      double average = earlier == null ? actual.mean() : new Numbers(earlier.column(k)).mean();
-      boolean last =
-          earlier != null
-              && Math.abs(earlier.get(0, k) - actual.mean()) < Math.abs(average - actual.mean());
-      outputs.add(
-          new Validation(
-              truth.inputs(),
-              actual,
-              forecasts,
-              withVariance,
-              last ? "the last value" : "the average",
-              earlier != null && last ? earlier.get(0, k) : average));
-    }
-    return new Checked(
-        method
-            + (kept.size() == all.size()
-                ? ""
-                : " It has no prediction for " + (all.size() - kept.size()) + " of them."),
-        outputs);
-  }
-
-  private Observations read(Dataset<Row> rows, Labels labels) {
-    return new TrainingFrame(
-            rows.schema(),
-            Roles.ofInputs("The model's inputs", model.roles().features()).with(labels))
-        .collect(rows, layout, MAX_ROWS, IllegalArgumentException::new)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "The model has no prediction for any of the rows to check on"));
   }
 
   private Dataset<Row> sample(Dataset<Row> rows) {

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import mercer.cluster.ScalaLists;
+import mercer.linalg.Scratch;
 import mercer.testing.Cached;
 import mercer.testing.Fixture;
 import mercer.testing.Frames;
@@ -139,9 +140,7 @@ class ManyFitsTest {
                     .allMatch(
                         left -> left.getValue() <= objectsBefore.getOrDefault(left.getKey(), 0))
                 && broadcastsBefore.containsAll(broadcasts()));
-    eventually(
-        "the pool has freed its native memory",
-        () -> live("mercer\\.linalg\\.OpenBlas\\$OffHeap").isEmpty());
+    eventually("all native memory is freed", () -> Scratch.buffers() == 0);
     // A pool's idle threads wait with a time limit, after which they end.
     eventually(
         "only idle threads are left",
