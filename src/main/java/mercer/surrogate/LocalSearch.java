@@ -69,7 +69,9 @@ final class LocalSearch {
         int best = Indices.descending(own.get(k))[0];
         boolean moved = take(open[k], probes.get(k), best, own.get(k)[best]);
         take(open[k], mixes, k, mixed[k]);
-        steps[open[k]] /= moved ? 1 : 3;
+        if (!moved) {
+          steps[open[k]] = isBeaten(open[k], own.get(k)) ? 0 : steps[open[k]] / 3;
+        }
       }
     }
   }
@@ -106,6 +108,25 @@ final class LocalSearch {
       }
     }
     return mix;
+  }
+
+  /**
+   * Whether a start that no step improves can be given up, since its top is then less than a step
+   * away. Either a better start is as near, or another is ahead by more than the steps lose.
+   */
+  private boolean isBeaten(int start, double[] found) {
+    double fall =
+        Arrays.stream(found).filter(Double::isFinite).map(value -> values[start] - value).sum();
+    return IntStream.range(0, values.length)
+        .filter(other -> values[other] > values[start])
+        .anyMatch(
+            other ->
+                values[other] > values[start] + fall
+                    || IntStream.range(0, space.size())
+                        .allMatch(
+                            input ->
+                                Math.abs(places.get(other, input) - places.get(start, input))
+                                    < steps[start]));
   }
 
   private boolean take(int start, Matrix from, int row, double value) {
