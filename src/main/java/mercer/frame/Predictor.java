@@ -65,6 +65,11 @@ public interface Predictor extends Serializable {
     }
   }
 
+  /** This many rows, or fewer if each has so many numbers that a batch would take over 16 MB. */
+  static int batchRows(long rows, long numbersPerRow) {
+    return (int) Math.max(1, Math.min(rows, (1 << 21) / Math.max(1, numbersPerRow)));
+  }
+
   /** Called on the driver before a job that will use this predictor. */
   void ship();
 

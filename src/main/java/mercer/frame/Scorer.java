@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import mercer.cluster.Intake;
 import mercer.data.Forecast;
 import mercer.data.InputType;
 import mercer.data.Numbers;
@@ -102,16 +103,15 @@ public record Scorer(Roles roles, Map<Output, String> outputs, double level) {
     }
     Selection selection = new Selection(frame.schema(), roles);
     Scoring scoring = scoring(selection, frame.schema(), inputs, widths);
-    List<Row> pairs =
-        frame
-            .select(
-                functions.struct(withColumns ? functions.col("*") : functions.lit(0)),
-                functions.struct(selection.values()))
-            .limit(maxRows + 1)
-            .collectAsList();
-    if (pairs.size() > maxRows) {
+    Dataset<Row> both =
+        frame.select(
+            functions.struct(withColumns ? functions.col("*") : functions.lit(0)),
+            functions.struct(selection.values()));
+    List<Row> pairs = DriverRows.of(both, maxRows, true).orElse(null);
+    if (pairs == null) {
       return Optional.empty();
     }
+    Intake.check((long) Double.BYTES * pairs.size() * inputs.size());
     if (pairs.isEmpty()) {
       throw new IllegalArgumentException("There are no rows: the input is empty");
     }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import mercer.cluster.Intake;
 import mercer.cluster.Sums;
 import mercer.data.InputType;
 import mercer.data.Observations;
@@ -38,6 +39,11 @@ public final class TrainingFrame {
 
   private static final int FIRST_ROWS = 100;
   private static final int BATCH_ROWS = 1024;
+
+  /** A sample of wide rows is cut to this many numbers, but not below this many rows. */
+  private static final int SAMPLE_NUMBERS = 1 << 22;
+
+  private static final int LEAST_SAMPLE_ROWS = 2000;
 
   private final Selection selection;
   private final InvalidRows invalidRows;
@@ -102,15 +108,18 @@ public final class TrainingFrame {
 
   /** Reads the valid rows, or stops and returns nothing if there are more than {@code maxRows}. */
   public Optional<Snapshot> collect(Dataset<Row> frame, int maxRows) {
-    return collect(frame, maxRows, Schema.NONE);
+    return DriverRows.of(values(frame), maxRows, true).map(rows -> snapshot(rows, Schema.NONE));
   }
 
   /**
-   * The same, but vectors stay sparse just where they do in {@code like}, if that has any input.
+   * Reads the valid rows. Vectors stay sparse just where they do in {@code like}, if that has any
+   * input.
+   *
+   * @param tooMany the error for more than {@code maxRows}
    */
-  public Optional<Snapshot> collect(Dataset<Row> frame, int maxRows, Schema like) {
-    List<Row> rows = values(frame).limit(maxRows + 1).collectAsList();
-    return rows.size() > maxRows ? Optional.empty() : Optional.of(snapshot(rows, like));
+  public Snapshot collect(
+      Dataset<Row> frame, int maxRows, Schema like, Supplier<IllegalArgumentException> tooMany) {
+    return snapshot(DriverRows.of(values(frame), maxRows, false).orElseThrow(tooMany), like);
   }
 
   /**
@@ -120,19 +129,16 @@ public final class TrainingFrame {
    */
   public Optional<Observations> collect(
       Dataset<Row> frame, Layout layout, int maxRows, Supplier<IllegalArgumentException> tooMany) {
-    List<Row> rows = values(frame).limit(maxRows + 1).collectAsList();
-    if (rows.size() > maxRows) {
-      throw tooMany.get();
-    }
-    Iterator<Observations> all = reader(layout).batches(rows.iterator(), rows.size());
-    return all.hasNext() ? Optional.of(all.next()) : Optional.empty();
+    return observations(DriverRows.of(values(frame), maxRows, false).orElseThrow(tooMany), layout);
   }
 
   /** Up to this many rows, chosen by a hash of their content and so the same in any order. */
-  public Snapshot sample(Dataset<Row> frame, int count, long seed, Schema like) {
+  public Snapshot sample(Dataset<Row> frame, Layout layout, int most, long seed) {
+    int count = Math.min(most, Math.max(LEAST_SAMPLE_ROWS, SAMPLE_NUMBERS / numbers(layout)));
     Dataset<Row> values = values(frame);
     return snapshot(
-        Columns.sample(values, List.of(values.columns()), count, seed).collectAsList(), like);
+        Columns.sample(values, List.of(values.columns()), count, seed).collectAsList(),
+        layout.inputs());
   }
 
   /** All rows in order, brought to the driver a partition at a time. */
@@ -206,12 +212,24 @@ public final class TrainingFrame {
 
   private Snapshot snapshot(List<Row> rows, Schema like) {
     Layout layout = layout(rows, like);
+    return new Snapshot(
+        observations(rows, layout)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "There are no rows to fit: every weight in weightCol is 0")),
+        layout.widths());
+  }
+
+  /** Sparse vectors that are made dense take more than they did on the way here. */
+  private Optional<Observations> observations(List<Row> rows, Layout layout) {
+    Intake.check((long) Double.BYTES * rows.size() * numbers(layout));
     Iterator<Observations> all = reader(layout).batches(rows.iterator(), rows.size());
-    if (!all.hasNext()) {
-      throw new IllegalArgumentException(
-          "There are no rows to fit: every weight in weightCol is 0");
-    }
-    return new Snapshot(all.next(), layout.widths());
+    return all.hasNext() ? Optional.of(all.next()) : Optional.empty();
+  }
+
+  private int numbers(Layout layout) {
+    return layout.inputs().size() + extras.labels().names().size();
   }
 
   private Layout layout(List<Row> rows, Schema like) {
@@ -265,12 +283,15 @@ public final class TrainingFrame {
     int count = inputs.size();
     if (count < 1 || count > MAX_INPUTS) {
       throw new IllegalArgumentException(
-          "The features (column '%s'%s) have %d inputs, but a fit takes from 1 to %d"
+          "The features (column '%s'%s) have %d inputs, but a fit takes from 1 to %d%s"
               .formatted(
                   selection.features().get(0).field().name(),
                   widths.size() > 1 ? " and others" : "",
                   count,
-                  MAX_INPUTS));
+                  MAX_INPUTS,
+                  count < 1
+                      ? ""
+                      : "; leave some out, or assemble them into one vector, which then counts as one"));
     }
     return inputs;
   }

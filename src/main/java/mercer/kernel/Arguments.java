@@ -170,7 +170,7 @@ final class Arguments {
 
   /** The same for one that sees other inputs. */
   void operand(String name, Schema inputs) {
-    operand(name, sum -> new Binder(binder.text(), inputs).operand(sum, false));
+    operand(name, sum -> binder.on(inputs).operand(sum, false));
   }
 
   /** Reads the function, whose width becomes a parameter if it is {@code learned}. */
@@ -221,6 +221,7 @@ final class Arguments {
   }
 
   private void add(String name, NamedKernel.Group group) {
+    binder.count(group.parameters().size(), call.position());
     if (groups == null) {
       print(name, group.expression());
     } else {

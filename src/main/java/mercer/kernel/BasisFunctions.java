@@ -26,6 +26,7 @@ public final class BasisFunctions implements Serializable {
 
   /** Checks all that can be checked without knowing the inputs. */
   public static void checkSyntax(String text) {
+    Parser.checkLength(text);
     Parser.parseFunction(text);
   }
 

@@ -4,16 +4,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import mercer.data.Schema;
 import mercer.kernel.Parameter.Origin;
 import mercer.kernel.Parameter.Role;
 
 /** Turns the parse tree of a text into a kernel on a schema. Omitted values are 1. */
 final class Binder {
+  private static final int MAX_PARAMETERS = 100_000;
+
   private final String text;
   private final InputChoice inputs;
 
+  /** The lengths, periods and so on of the whole expression so far. */
+  private final AtomicInteger parameters;
+
   Binder(String text, Schema schema) {
+    this(text, schema, new AtomicInteger());
+  }
+
+  private Binder(String text, Schema schema, AtomicInteger parameters) {
+    this.parameters = parameters;
     this.text = text;
     inputs = new InputChoice(text, schema);
   }
@@ -35,8 +46,19 @@ final class Binder {
     return mapping;
   }
 
-  String text() {
-    return text;
+  /** For a part of the expression that sees other inputs. */
+  Binder on(Schema others) {
+    return new Binder(text, others, parameters);
+  }
+
+  /** Counts the parameters of a call. */
+  void count(int more, int position) {
+    if (parameters.addAndGet(more) > MAX_PARAMETERS) {
+      throw mistake(
+          position,
+          "it has more than %d hyperparameters, the limit; share a length, as in rbf(length=1), or choose inputs with on="
+              .formatted(MAX_PARAMETERS));
+    }
   }
 
   InputChoice inputs() {

@@ -11,6 +11,7 @@ public final class KernelExpression {
 
   /** Checks all that can be checked without knowing the inputs. */
   public static void checkSyntax(String text) {
+    Parser.checkLength(text);
     if (!isAuto(text)) {
       Parser.parse(text);
     }

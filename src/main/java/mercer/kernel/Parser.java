@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import mercer.data.Spelling;
 import mercer.kernel.Parameter.Origin;
 
@@ -23,11 +22,19 @@ import mercer.kernel.Parameter.Origin;
  */
 final class Parser {
   private static final String FIXED = "fixed";
+
+  /**
+   * Kernels and their depth count as they are printed, whatever variances and lengths that adds, so
+   * that the expression of a fitted model can always be read again.
+   */
+  private static final int MAX_KERNELS = 1000;
+
   private static final int MAX_DEPTH = 50;
-  private static final int MAX_CALLS = 1000;
+  private static final int MAX_LIST_DEPTH = 10;
+  private static final int MAX_CHARACTERS = 5_000_000;
 
   private final Tokens tokens;
-  private int calls;
+  private int kernels;
   private int depth;
 
   private Parser(String text) {
@@ -53,13 +60,39 @@ final class Parser {
     return call;
   }
 
-  private <T> T nested(Supplier<T> inner) {
-    if (++depth > MAX_DEPTH) {
-      throw tokens.mistake(tokens.position(), "brackets nest deeper than " + MAX_DEPTH);
+  /** For text that a user gives. What is printed may be longer. */
+  static void checkLength(String text) {
+    if (text.length() > MAX_CHARACTERS) {
+      throw Tokens.mistake(
+          text,
+          MAX_CHARACTERS,
+          "it has more than %d characters, the limit; write large tables in a kernel of your own"
+              .formatted(MAX_CHARACTERS));
     }
-    T result = inner.get();
+  }
+
+  private Syntax.Sum nestedSum() {
+    checkDepth(++depth, MAX_DEPTH);
+    Syntax.Sum inner = sum();
     depth--;
-    return result;
+    return inner;
+  }
+
+  private void checkDepth(int reached, int most) {
+    if (reached > most) {
+      throw tokens.mistake(
+          tokens.position(), "brackets nest deeper than " + most + ", the limit; flatten them");
+    }
+  }
+
+  private void count(int more) {
+    kernels += more;
+    if (kernels > MAX_KERNELS) {
+      throw tokens.mistake(
+          tokens.position(),
+          "it has more than %d kernels, the limit; one kernel can take many inputs with on="
+              .formatted(MAX_KERNELS));
+    }
   }
 
   private Syntax.Sum sum() {
@@ -69,23 +102,23 @@ final class Parser {
       do {
         factors.add(factor());
       } while (tokens.accept('*'));
+      // Numbers on their own stand for constant().
+      count(factors.stream().allMatch(Syntax.Literal.class::isInstance) ? 1 : 0);
       terms.add(factors);
     } while (tokens.accept('+'));
     return new Syntax.Sum(terms);
   }
 
   private Syntax.Factor factor() {
-    if (++calls > MAX_CALLS) {
-      throw tokens.mistake(tokens.position(), "more than " + MAX_CALLS + " factors");
-    }
+
     if (tokens.accept('(')) {
-      Syntax.Sum inner = nested(this::sum);
+      Syntax.Sum inner = nestedSum();
       tokens.expect(')', "'+', '*' or ')'");
       return inner;
     }
     if (tokens.atNumber() || tokens.atCall(FIXED)) {
       int position = tokens.position();
-      if (item(Origin.WRITTEN) instanceof Syntax.Literal number) {
+      if (item(Origin.WRITTEN, 0) instanceof Syntax.Literal number) {
         return number;
       }
       throw tokens.mistake(position, "a variance is one number");
@@ -96,7 +129,14 @@ final class Parser {
     Map<String, List<String>> known =
         new LinkedHashMap<>(Catalogue.argumentsOf(Catalogue.kernels()));
     known.putAll(Shorthands.ARGUMENTS);
-    return Shorthands.expand(call("kernel", known), tokens);
+    Syntax.Factor factor = Shorthands.expand(call("kernel", known), tokens);
+    if (factor instanceof Syntax.Sum expanded) {
+      checkDepth(depth + 1, MAX_DEPTH);
+      count(expanded.terms().size());
+    } else {
+      count(1);
+    }
+    return factor;
   }
 
   private Syntax.Call call(String kind, Map<String, List<String>> known) {
@@ -117,7 +157,7 @@ final class Parser {
       do {
         int start = tokens.position();
         String key = argumentName(name, valid, arguments.size());
-        if (arguments.put(key, nested(() -> argument(key))) != null) {
+        if (arguments.put(key, argument(key)) != null) {
           throw tokens.mistake(start, "'" + key + "' is given twice");
         }
       } while (tokens.accept(','));
@@ -145,10 +185,10 @@ final class Parser {
 
   private Syntax.Value argument(String name) {
     if (Signature.KERNEL_VALUED.contains(name)) {
-      return sum();
+      return nestedSum();
     }
     if (!name.equals(Signature.BY)) {
-      return item(Origin.WRITTEN);
+      return item(Origin.WRITTEN, 0);
     }
     if (!tokens.atWord()) {
       throw tokens.expected("a function such as log()");
@@ -156,19 +196,20 @@ final class Parser {
     return call("function", Catalogue.argumentsOf(Catalogue.functions()));
   }
 
-  private Syntax.Item item(Origin origin) {
+  private Syntax.Item item(Origin origin, int level) {
+    checkDepth(level, MAX_LIST_DEPTH);
     int position = tokens.position();
     if (tokens.atCall(FIXED)) {
       tokens.word();
       tokens.accept('(');
-      Syntax.Item inner = nested(() -> item(Origin.FIXED));
+      Syntax.Item inner = item(Origin.FIXED, level + 1);
       tokens.expect(')', "')'");
       return inner;
     }
     if (tokens.accept('[')) {
       List<Syntax.Item> items = new ArrayList<>();
       do {
-        items.add(nested(() -> item(origin)));
+        items.add(item(origin, level + 1));
       } while (tokens.accept(','));
       tokens.expect(']', "',' or ']'");
       return new Syntax.Items(items, position);

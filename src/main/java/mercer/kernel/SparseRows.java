@@ -25,16 +25,29 @@ final class SparseRows implements Parameterless {
 
   /** Collects one row's features; the values of a repeated key add up. */
   static final class Bag {
+    /** Each takes about 90 bytes here. */
+    private static final int MAX_FEATURES = 1_000_000;
+
     private final Map<Long, Double> features = new TreeMap<>();
     private int input;
 
     void add(long key, double value) {
       features.merge(Hashes.combine(input, key), value, Double::sum);
+      checkSize();
     }
 
     /** Adds a member of a set, however often it comes. */
     void include(long key) {
       features.put(Hashes.combine(input, key), 1.0);
+      checkSize();
+    }
+
+    private void checkSize() {
+      if (features.size() > MAX_FEATURES) {
+        throw new IllegalArgumentException(
+            "A row has more than %d different n-grams, members, subtrees or entries, the limit; shorten it, or use shorter n-grams"
+                .formatted(MAX_FEATURES));
+      }
     }
   }
 

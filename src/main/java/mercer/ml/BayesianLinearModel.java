@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
 import mercer.data.Hashes;
+import mercer.data.Inputs;
 import mercer.frame.Output;
 import mercer.frame.Predictor;
 import mercer.frame.Queries;
@@ -100,7 +101,15 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
    * prior mean of 0, the prediction at x is its sum against the weighted labels.
    */
   public DenseMatrix equivalentKernel(Dataset<?> rows, Dataset<?> columns) {
-    return covariance(functions(rows), functions(columns), learnedBeta());
+    Inputs left = collect(rows);
+    Inputs right = collect(columns);
+    long sides = (long) state.sums().functions() * (left.rows() + right.rows());
+    Capacity.makeRoom(
+        Double.BYTES * (3 * sides + 2L * left.rows() * right.rows()),
+        "The equivalent kernel of %d by %d rows".formatted(left.rows(), right.rows()),
+        "ask for it in parts");
+    BasisFunctions basis = state.weights().value().basis();
+    return covariance(basis.at(left), basis.at(right), learnedBeta());
   }
 
   /**
@@ -109,6 +118,10 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
    */
   public Dataset<Row> draws(Dataset<?> rows, int count, long seed) {
     RandomFunctions.checkCount(count);
+    Capacity.makeRoom(
+        3L * Double.BYTES * state.sums().functions() * count,
+        "A set of %d draws of %d weights".formatted(count, state.sums().functions()),
+        "ask for fewer with each of several seeds");
     Matrix normals = new Matrix(state.sums().functions(), count);
     Random random = new Random(Hashes.of(seed));
     Arrays.setAll(normals.values(), i -> random.nextGaussian());
@@ -117,6 +130,7 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
         new Broadcasting<>(state.posterior().draws(normals))
             .predictor(
                 rows.sparkSession().sparkContext(),
+                basis.size() + count,
                 (weights, batch, workers) ->
                     Predictor.Predictions.ofMeans(basis.at(batch.inputs()).times(weights)));
     Scorer scorer = new Scorer(Stages.roles(this), Map.of(Output.DRAWS, "draws"));
@@ -124,7 +138,7 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
     return scorer.score(rows.toDF(), state.inputs(), state.widths(), output -> predictor);
   }
 
-  private Matrix functions(Dataset<?> rows) {
+  private Inputs collect(Dataset<?> rows) {
     int most = 10_000;
     Queries queries =
         new Scorer(Stages.roles(this), Map.of())
@@ -132,8 +146,10 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "The equivalent kernel takes at most " + most + " rows on each side"));
-    return state.weights().value().basis().at(queries.inputs());
+                        "The equivalent kernel takes at most "
+                            + most
+                            + " rows on each side; ask for it in parts"));
+    return queries.inputs();
   }
 
   private DenseMatrix covariance(Matrix left, Matrix right, double factor) {
@@ -144,8 +160,8 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
             .transposed()
             .times(state.posterior().whitened(right))
             .values();
-    return new DenseMatrix(
-        left.rows(), right.rows(), Arrays.stream(values).map(v -> factor * v).toArray());
+    Arrays.setAll(values, i -> factor * values[i]);
+    return new DenseMatrix(left.rows(), right.rows(), values);
   }
 
   @Override
@@ -164,6 +180,8 @@ public final class BayesianLinearModel extends KernelModel<BayesianLinearModel>
     return state
         .weights()
         .predictor(
-            context, (weights, batch, workers) -> weights.predict(batch.inputs(), withVariance));
+            context,
+            state.sums().functions(),
+            (weights, batch, workers) -> weights.predict(batch.inputs(), withVariance));
   }
 }

@@ -31,12 +31,18 @@ final class Broadcasting<T> implements Serializable {
     return value;
   }
 
-  synchronized Predictor predictor(SparkContext context, Formula<T> formula) {
+  Predictor predictor(SparkContext context, Formula<T> formula) {
+    return predictor(context, 1, formula);
+  }
+
+  /** For a formula that holds this many numbers for each row of a batch. */
+  synchronized Predictor predictor(SparkContext context, int numbersPerRow, Formula<T> formula) {
     if (shared == null || owner != context) {
       shared = new Shared<>(context, () -> value);
       owner = context;
     }
-    return new Held<>(shared, formula, TaskCores.of(context));
+    return new Held<>(
+        shared, formula, TaskCores.of(context), Predictor.batchRows(BATCH_ROWS, numbersPerRow));
   }
 
   /** Frees the broadcast; later use sends it again. */
@@ -46,16 +52,11 @@ final class Broadcasting<T> implements Serializable {
     }
   }
 
-  private record Held<T>(Shared<T> value, Formula<T> formula, TaskCores cores)
+  private record Held<T>(Shared<T> value, Formula<T> formula, TaskCores cores, int batchRows)
       implements Predictor {
     @Override
     public void ship() {
       value.ship();
-    }
-
-    @Override
-    public int batchRows() {
-      return BATCH_ROWS;
     }
 
     @Override

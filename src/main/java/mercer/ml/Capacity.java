@@ -1,18 +1,16 @@
 package mercer.ml;
 
-import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import mercer.cluster.Executors;
+import mercer.cluster.Heap;
 import mercer.cluster.Resources;
 import mercer.linalg.Tiling;
 import org.apache.spark.SparkContext;
 
 /** Where a factor fits, asked before the work that would need it. */
 final class Capacity {
-  /** What Spark itself needs of a heap. */
-  private static final long RESERVED_BYTES = 300L << 20;
 
   /** Room for the collector, which rounds each tile up to whole regions. */
   private static final double SLACK = 1.25;
@@ -24,18 +22,26 @@ final class Capacity {
   private static final long BYTES_PER_ROW = 1000;
 
   /** The megabytes of this heap that no task is using for a factor. */
-  private static final Semaphore ROOM =
-      new Semaphore((int) (Math.max(0, Runtime.getRuntime().maxMemory() - RESERVED_BYTES) >> 20));
+  private static final Semaphore ROOM = new Semaphore((int) (Heap.here().room() >> 20));
 
   private Capacity() {}
 
   static boolean driverHolds(int rows) {
-    return heapFor(rows) <= Runtime.getRuntime().maxMemory();
+    return factorBytes(rows) <= Heap.here().room();
+  }
+
+  /** The heap that a whole factor takes. */
+  static long factorBytes(Tiling tiling) {
+    return (long) (SLACK * tiling.triangleBytes());
+  }
+
+  static long factorBytes(int rows) {
+    return factorBytes(Tiling.forFactor(rows));
   }
 
   /** Whether each executor can hold the whole factor, as it must to score with the driver's. */
   static boolean executorsHold(SparkContext context, int rows) {
-    return heapFor(rows) <= Resources.executorHeap(context);
+    return factorBytes(rows) <= Heap.ofExecutors(context).room();
   }
 
   /** The most rows whose factor this process can hold. */
@@ -55,19 +61,21 @@ final class Capacity {
 
   /** The most rows of a kernel matrix on the executors. The driver holds only the rows. */
   static int distributedRows() {
-    return (int) Math.min(MAX_ROWS, Runtime.getRuntime().maxMemory() / BYTES_PER_ROW);
+    return (int) Math.min(MAX_ROWS, Heap.here().bytes() / BYTES_PER_ROW);
   }
 
   static IllegalArgumentException tooManyForDriver(String rows, String remedy) {
     return new IllegalArgumentException(
         ("The factor of %s rows does not fit in this process's %s heap, which holds that of %d rows"
                 + " at most; raise spark.driver.memory (30000 rows need %s), or %s")
-            .formatted(
-                rows,
-                gigabytes(Runtime.getRuntime().maxMemory()),
-                driverRows(),
-                gigabytes(heapFor(30_000)),
-                remedy));
+            .formatted(rows, Heap.here(), driverRows(), heapFor(30_000), remedy));
+  }
+
+  static IllegalArgumentException tooLargeForDriver(int rows, long bytes) {
+    return new IllegalArgumentException(
+        ("With solver=driver, these %d rows and their factor need a heap of %s, but this process has"
+                + " %s; raise spark.driver.memory, or set solver=exact to distribute the factor")
+            .formatted(rows, Heap.withRoom(bytes), Heap.here()));
   }
 
   static IllegalArgumentException tooManyToDistribute() {
@@ -84,7 +92,17 @@ final class Capacity {
         ("With solver=driver, variances from %d rows need a heap of %s on each executor, which has"
                 + " %s; set solver=exact to distribute the factor, raise spark.executor.memory, or"
                 + " set varianceCol and latentVarianceCol to \"\" for the mean alone")
-            .formatted(rows, gigabytes(heapFor(rows)), gigabytes(Resources.executorHeap(context))));
+            .formatted(rows, heapFor(rows), Heap.ofExecutors(context)));
+  }
+
+  /** Frees this much of the heap for some work, or refuses it. */
+  static void makeRoom(long bytes, String work, String remedy) {
+    if (bytes > Heap.here().room()) {
+      throw new IllegalArgumentException(
+          "%s needs a heap of %s, but this process has %s; raise spark.driver.memory, or %s"
+              .formatted(work, Heap.withRoom(bytes), Heap.here(), remedy));
+    }
+    HeldFactor.makeRoom(bytes);
   }
 
   /** Refuses a factor that would fill the executors' disks before it is finished. */
@@ -94,18 +112,17 @@ final class Capacity {
           ("The factor of %d rows takes %s, more than the executors' memory and free disk space"
                   + " together; add executors, point spark.local.dir at larger disks, or use fewer"
                   + " rows")
-              .formatted(tiling.rows(), gigabytes(tiling.triangleBytes())));
+              .formatted(tiling.rows(), Heap.text(tiling.triangleBytes())));
     }
   }
 
   /** Sums, their roots and copies in transit take about ten squares of the inducing points. */
   static void checkInducingPoints(SparkContext context, int points) {
-    long needed = RESERVED_BYTES + 10L * Double.BYTES * points * points;
-    if (points > 0
-        && needed > Math.min(Runtime.getRuntime().maxMemory(), Resources.executorHeap(context))) {
+    long needed = 10L * Double.BYTES * points * points;
+    if (needed > Heap.smallest(context).room()) {
       throw new IllegalArgumentException(
           "numInducingPoints=%d needs heaps of %s; lower it, or raise spark.driver.memory and spark.executor.memory"
-              .formatted(points, gigabytes(needed)));
+              .formatted(points, Heap.withRoom(needed)));
     }
   }
 
@@ -128,7 +145,7 @@ final class Capacity {
     if (!driverHolds(rows)) {
       throw new IllegalArgumentException(
           "The factor of its %d rows needs a heap of %s; raise spark.executor.memory, or lower maxExactRows with solver=auto"
-              .formatted(rows, gigabytes(heapFor(rows))));
+              .formatted(rows, heapFor(rows)));
     }
   }
 
@@ -138,7 +155,7 @@ final class Capacity {
    */
   static <T> T withGroupFactor(int rows, Supplier<T> work) {
     checkGroupFactor(rows);
-    int megabytes = (int) ((heapFor(rows) - RESERVED_BYTES) >> 20);
+    int megabytes = (int) (factorBytes(rows) >> 20);
     try {
       ROOM.acquire(megabytes);
     } catch (InterruptedException e) {
@@ -146,17 +163,14 @@ final class Capacity {
       throw new CancellationException("The task was cancelled");
     }
     try {
+      HeldFactor.makeRoom(factorBytes(rows));
       return work.get();
     } finally {
       ROOM.release(megabytes);
     }
   }
 
-  private static long heapFor(int rows) {
-    return RESERVED_BYTES + (long) (SLACK * Tiling.forFactor(rows).triangleBytes());
-  }
-
-  private static String gigabytes(long bytes) {
-    return String.format(Locale.ROOT, "%.1f GB", bytes / (double) (1 << 30));
+  private static Heap heapFor(int rows) {
+    return Heap.withRoom(factorBytes(rows));
   }
 }

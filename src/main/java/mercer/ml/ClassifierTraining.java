@@ -36,7 +36,7 @@ record ClassifierTraining(GaussianProcessClassifierParams<?> params, Dataset<Row
     TrainingFrame.Snapshot snapshot = solvers.collect(data);
     long start = System.nanoTime();
     Observations rows = signed(snapshot.rows()).shuffled(params.getSeed());
-    String solver = solvers.choose(rows.rows());
+    String solver = solvers.choose(rows, params.getKernel());
     return Supervisor.run(
         context,
         supervisor -> {

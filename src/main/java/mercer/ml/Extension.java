@@ -19,6 +19,10 @@ import mercer.store.Fitted;
 record Extension(Solvers solvers, MeanFunction mean) {
 
   ProcessState of(ProcessState state, Observations more) {
+    return of(state, more, 1);
+  }
+
+  private ProcessState of(ProcessState state, Observations more, int fits) {
     if (state instanceof OutputsState several) {
       return new OutputsState(
           several.names(),
@@ -27,12 +31,16 @@ record Extension(Solvers solvers, MeanFunction mean) {
               part ->
                   of(
                       several.parts().get(part),
-                      SideBySide.share(more, part, several.parts().size()))));
+                      SideBySide.share(more, part, several.parts().size()),
+                      several.parts().size())));
     }
     FittedState exact = (FittedState) state;
     long start = System.nanoTime();
     Fitted old = exact.fitted();
-    String solver = solvers.choose(old.fit().rows().rows() + more.rows());
+    Observations rows = old.fit().rows();
+    String solver =
+        solvers.choose(
+            Footprint.of(rows, exact.kernel(), fits).scaledTo(rows.rows() + more.rows()));
     ExactSolver.Solution solution =
         Supervisor.run(
             solvers.context(),
@@ -67,6 +75,7 @@ record Extension(Solvers solvers, MeanFunction mean) {
                     covariance ->
                         solvers.onExecutors(old.factor().forTasks(solvers.context()), covariance)));
       }
+      HeldFactor.makeRoom(Capacity.factorBytes(rows.rows()));
       CholeskyFactor first = old.factor().here() instanceof CholeskyFactor whole ? whole : null;
       return extend.apply(
           covariance -> TiledCholesky.extend(first, covariance, supervisor.workers(), done -> {}));

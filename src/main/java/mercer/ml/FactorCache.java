@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.function.Function;
 import mercer.cluster.DistributedFactor;
 import mercer.cluster.Executors;
+import mercer.cluster.Heap;
 import mercer.cluster.Resources;
 import mercer.cluster.SharedFactor;
 import mercer.cluster.TileArchive;
@@ -39,13 +40,13 @@ final class FactorCache implements SharedFactor.Recipe {
   private final boolean distributed;
   private final transient @Nullable FactorStore stored;
   private transient @Nullable Tiles source;
-  private transient volatile @Nullable CholeskyFactor whole;
+  private transient volatile @Nullable HeldFactor whole;
   private transient volatile @Nullable DistributedFactor spread;
 
   /** For a new fit. */
   FactorCache(ExactFit fit, Factor factor) {
     this(fit, factor.tiling(), factor instanceof DistributedFactor, null);
-    whole = factor instanceof CholeskyFactor local ? local : null;
+    whole = factor instanceof CholeskyFactor local ? new HeldFactor(local) : null;
     spread = factor instanceof DistributedFactor remote ? remote : null;
   }
 
@@ -88,7 +89,7 @@ final class FactorCache implements SharedFactor.Recipe {
 
   /** The factor for the calling thread. A distributed one runs jobs, which a task cannot. */
   Factor here() {
-    CholeskyFactor known = whole;
+    CholeskyFactor known = held();
     if (known != null) {
       return known;
     }
@@ -108,6 +109,11 @@ final class FactorCache implements SharedFactor.Recipe {
     } else {
       spread(context).copyTo(target);
     }
+  }
+
+  /** The part of this process's heap that work with {@link #here} fills with the factor. */
+  long bytesHere() {
+    return staysWhole() ? Capacity.factorBytes(tiling) : 0;
   }
 
   void release() {
@@ -147,15 +153,20 @@ final class FactorCache implements SharedFactor.Recipe {
 
   @Override
   public CholeskyFactor whole() {
-    CholeskyFactor known = whole;
+    CholeskyFactor known = held();
     return known != null ? known : restore();
   }
 
+  private @Nullable CholeskyFactor held() {
+    HeldFactor known = whole;
+    return known == null ? null : known.get();
+  }
+
   private synchronized CholeskyFactor restore() {
-    CholeskyFactor restored = whole;
+    CholeskyFactor restored = held();
     if (restored == null) {
       restored = readOrRecompute();
-      whole = restored;
+      whole = new HeldFactor(restored);
     }
     return restored;
   }
@@ -166,7 +177,10 @@ final class FactorCache implements SharedFactor.Recipe {
           Integer.toString(tiling.rows()),
           "get the variances from transform, which distributes it");
     }
-    if (source != null) {
+    long bytes = Capacity.factorBytes(tiling);
+    HeldFactor.makeRoom(bytes);
+    // A copy needs room for its original too.
+    if (source != null && 2 * bytes <= Heap.here().room()) {
       return CholeskyFactor.holding(tiling, source);
     }
     Workers workers = new Workers(Runtime.getRuntime().availableProcessors());

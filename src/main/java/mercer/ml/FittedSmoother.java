@@ -67,13 +67,7 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
     Observations sample =
         (parts.size() == 1
                 ? parts.get(0).rows()
-                : frame
-                    .sample(
-                        data,
-                        Math.min(SAMPLE_ROWS, 20 * PART_NUMBERS / layout.inputs().size()),
-                        params.getSeed(),
-                        layout.inputs())
-                    .rows())
+                : frame.sample(data, layout, SAMPLE_ROWS, params.getSeed()).rows())
             .shuffled(params.getSeed());
     // A row that is left out must not leave its own copy behind.
     Observations distinct = sample.merged();

@@ -167,8 +167,7 @@ public final class KernelMatrix {
   private Inputs read(Dataset<?> frame, Schema like) {
     if (fitted == null) {
       return reader(frame)
-          .collect(frame.toDF(), Capacity.distributedRows(), like)
-          .orElseThrow(Capacity::tooManyToDistribute)
+          .collect(frame.toDF(), Capacity.distributedRows(), like, Capacity::tooManyToDistribute)
           .rows()
           .inputs();
     }

@@ -141,6 +141,7 @@ public final class NadarayaWatsonModel extends KernelModel<NadarayaWatsonModel>
         .smoother()
         .predictor(
             context,
+            probabilities.length + labels.length,
             (smoother, batch, workers) ->
                 score(smoother, batch.inputs(), workers, probabilities, labels));
   }

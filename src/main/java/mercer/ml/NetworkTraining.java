@@ -9,7 +9,6 @@ import mercer.cluster.Supervisor;
 import mercer.data.MeanFunction;
 import mercer.data.Numbers;
 import mercer.data.Observations;
-import mercer.data.Schema;
 import mercer.exact.Evidence;
 import mercer.exact.ExactFit;
 import mercer.exact.ExactSolver;
@@ -43,7 +42,7 @@ record NetworkTraining(KernelRidgeParams<?> params, Dataset<Row> data, boolean n
     Solvers solvers = new Solvers(params, context());
     int[] order = snapshot.rows().order(params.getSeed());
     Observations rows = snapshot.rows().select(order);
-    String solver = solvers.choose(rows.rows());
+    String solver = solvers.choose(rows, params.getKernel());
     double total = rows.weights().mean() * rows.rows();
     return Supervisor.run(
         context(),
@@ -85,7 +84,7 @@ record NetworkTraining(KernelRidgeParams<?> params, Dataset<Row> data, boolean n
     LinearSums.checkSize(count + 1);
     TrainingFrame frame = Stages.trainingFrame(params, data.schema());
     TrainingFrame.Snapshot snapshot =
-        frame.sample(data, SAMPLE_ROWS, params.getSeed(), Schema.NONE);
+        frame.sample(data, frame.layout(data), SAMPLE_ROWS, params.getSeed());
     Observations sample = snapshot.rows().shuffled(params.getSeed());
     Centres centres =
         Supervisor.run(

@@ -25,6 +25,8 @@ import org.apache.spark.sql.Row;
  * @param parts one for each output, or one exact fit of them all
  */
 record OutputsState(List<String> names, List<ProcessState> parts) implements ProcessState {
+  /** The entries of one row's gradient. */
+  private static final int MAX_SLOPES = 1_000_000;
 
   static OutputsState read(Path folder, Configuration hadoop) throws IOException {
     OutputList list = OutputList.read(folder, hadoop);
@@ -57,7 +59,15 @@ record OutputsState(List<String> names, List<ProcessState> parts) implements Pro
 
   @Override
   public Predictor predictor(SparkContext context, Need need) {
-    return new SideBySide(parts.stream().map(part -> part.predictor(context, need)).toList());
+    long results = (long) names.size() * (need.meanSlopes() ? inputs().size() : 1);
+    if (results > MAX_SLOPES) {
+      throw new IllegalArgumentException(
+          ("A gradient of %d outputs by %d inputs has more than %d entries, the limit; clear"
+                  + " gradientCol and varianceGradientCol, or take them from output(index)")
+              .formatted(names.size(), inputs().size(), MAX_SLOPES));
+    }
+    return new SideBySide(
+        parts.stream().map(part -> part.predictor(context, need)).toList(), results);
   }
 
   @Override

@@ -85,6 +85,7 @@ public final class RandomFunctions {
     Distribution given = distribution.apply(rows.toDF());
     StructType schema = scorer(given).appendTo(rows.schema());
     Queries queries = given.collect(rows.toDF());
+    given.checkJointDraws(queries.inputs().rows(), draws);
     Workers workers = Resources.driverWorkers(rows.sparkSession().sparkContext());
     Matrix values = given.joint(queries.inputs(), workers).draws(seed, draws, workers);
     return rows.sparkSession().createDataFrame(queries.with(values), schema);
@@ -114,7 +115,11 @@ public final class RandomFunctions {
   static void checkCount(int draws) {
     if (draws < 1 || draws > MAX_DRAWS) {
       throw new IllegalArgumentException(
-          "The number of draws must be from 1 to " + MAX_DRAWS + ", but is " + draws);
+          "The number of draws must be from 1 to "
+              + MAX_DRAWS
+              + ", but is "
+              + draws
+              + "; for more, use several seeds");
     }
   }
 
@@ -125,10 +130,10 @@ public final class RandomFunctions {
       paths.ship();
     }
 
-    /** Each batch draws the features again, so it is as large as 32 MB of results allows. */
+    /** Each batch draws the features again, so it is as large as its results allow. */
     @Override
     public int batchRows() {
-      return Math.min(16_384, (4 << 20) / draws);
+      return Predictor.batchRows(16_384, draws);
     }
 
     @Override

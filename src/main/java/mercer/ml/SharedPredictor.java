@@ -26,9 +26,6 @@ record SharedPredictor(
   /** Several rounds to a batch make a short last batch, which reads the whole factor, rare. */
   private static final int ROUNDS = 4;
 
-  /** The numbers that the results of a batch may have. */
-  private static final int MAX_RESULTS = 1 << 22;
-
   /** What only variances need. */
   record Variances(SharedFactor factor, Shared<WhitenedBasis> basis) implements Serializable {}
 
@@ -51,8 +48,7 @@ record SharedPredictor(
     long results =
         (long) scatter.get().scales().size()
             * (need.meanSlopes() ? posterior.get().training().schema().size() : 1);
-    return (int)
-        Math.max(1, Math.min((long) ROUNDS * cores.cores() * round, MAX_RESULTS / results));
+    return Predictor.batchRows((long) ROUNDS * cores.cores() * round, results);
   }
 
   @Override

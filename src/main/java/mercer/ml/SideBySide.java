@@ -7,7 +7,10 @@ import mercer.frame.Predictor;
 import mercer.linalg.Matrix;
 
 /** The predictors of several outputs as one. A single part has them all. */
-record SideBySide(List<Predictor> parts) implements Predictor {
+record SideBySide(List<Predictor> parts, long numbersPerRow) implements Predictor {
+  SideBySide(List<Predictor> parts) {
+    this(parts, parts.size());
+  }
 
   /** One part's share of rows that have the targets of all outputs, or none. */
   static Observations share(Observations rows, int part, int parts) {
@@ -21,7 +24,7 @@ record SideBySide(List<Predictor> parts) implements Predictor {
 
   @Override
   public int batchRows() {
-    return parts.get(0).batchRows();
+    return Predictor.batchRows(parts.get(0).batchRows(), numbersPerRow);
   }
 
   @Override

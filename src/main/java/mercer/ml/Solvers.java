@@ -4,11 +4,14 @@ import java.util.function.DoubleConsumer;
 import mercer.cluster.DistributedFactor;
 import mercer.cluster.Executors;
 import mercer.cluster.GatheredTiles;
+import mercer.cluster.Heap;
+import mercer.cluster.Intake;
 import mercer.cluster.Progress;
 import mercer.cluster.SharedFactor;
 import mercer.cluster.Supervisor;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
+import mercer.data.Schema;
 import mercer.exact.Covariance;
 import mercer.exact.ExactSolver;
 import mercer.frame.Output;
@@ -44,7 +47,8 @@ record Solvers(SolverParams params, SparkContext context) {
   }
 
   TrainingFrame.Snapshot collect(TrainingFrame frame, Dataset<Row> data) {
-    return frame.collect(data, maxRows()).orElseThrow(this::tooManyRows);
+    HeldFactor.makeRoom(Intake.maxBytes());
+    return frame.collect(data, maxRows(), Schema.NONE, this::tooManyRows);
   }
 
   private IllegalArgumentException tooManyRows() {
@@ -61,15 +65,29 @@ record Solvers(SolverParams params, SparkContext context) {
             .formatted(maxRows()));
   }
 
-  /** The solver for this many rows. It refuses what would fail only after the long work. */
-  String choose(int rows) {
-    boolean scorable =
-        Capacity.executorsHold(context, rows)
-            || !Need.of(Stages.scorer(params), Output.CLASS).variance();
-    if (params.getSolver().equals(DRIVER) && !scorable) {
-      throw Capacity.tooManyForExecutors(context, rows);
+  /** The solver for one fit of these rows with this kernel expression. */
+  String choose(Observations rows, String kernel) {
+    return choose(Footprint.of(rows, kernel, 1));
+  }
+
+  /** The solver for these fits. It refuses what would fail only after the long work. */
+  String choose(Footprint fits) {
+    fits.check(context);
+    int rows = fits.rows();
+    boolean meanAlone = !Need.of(Stages.scorer(params), Output.CLASS).variance();
+    long oneFactor = Capacity.factorBytes(rows);
+    if (params.getSolver().equals(DRIVER)) {
+      if (!meanAlone && !Capacity.executorsHold(context, rows)) {
+        throw Capacity.tooManyForExecutors(context, rows);
+      }
+      if (fits.bytes() + oneFactor <= Heap.here().room()) {
+        return DRIVER;
+      }
+      throw Capacity.tooLargeForDriver(rows, fits.bytes() + oneFactor);
     }
-    if (!params.getSolver().equals(DISTRIBUTED) && Capacity.driverHolds(rows) && scorable) {
+    Heap heap = meanAlone ? Heap.here() : Heap.smallest(context);
+    if (!params.getSolver().equals(DISTRIBUTED)
+        && fits.bytes() + fits.fits() * oneFactor <= heap.room()) {
       return DRIVER;
     }
     Capacity.checkStorage(Executors.settled(context), Tiling.forFactor(rows));
@@ -103,12 +121,16 @@ record Solvers(SolverParams params, SparkContext context) {
     DoubleConsumer progress =
         done -> supervisor.report(Progress.factorising(covariance.tiling().rows(), done));
     progress.accept(0);
+    HeldFactor.makeRoom(Capacity.factorBytes(covariance.tiling()));
     return TiledCholesky.factor(source, supervisor.workers(), progress);
   }
 
   /** {@code first} is the factor of the first rows, if there is one. */
   Factor onExecutors(@Nullable SharedFactor first, Covariance covariance) {
     Tiling tiling = covariance.tiling();
+    if (context.isLocal()) {
+      HeldFactor.makeRoom(Capacity.factorBytes(tiling));
+    }
     Grid grid =
         params.getGrid().equals("auto")
             ? Executors.settled(context).grid(tiling)

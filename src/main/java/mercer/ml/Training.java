@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import mercer.approx.ApproximateFit;
 import mercer.approx.Choice;
 import mercer.approx.NoiseLearner;
+import mercer.cluster.Intake;
 import mercer.cluster.Progress;
 import mercer.cluster.SpreadShards;
 import mercer.cluster.Supervisor;
@@ -88,14 +89,18 @@ record Training(
     Recipe.of(params);
     SparkContext context = data.sparkSession().sparkContext();
     Solvers solvers = new Solvers(params, context);
+    HeldFactor.makeRoom(Intake.maxBytes());
     boolean grouped = !params.getGroupCol().isEmpty();
     Optional<TrainingFrame.Snapshot> all = grouped ? Optional.empty() : collect(frame, solvers);
     if (all.isPresent()) {
       Observations rows = all.get().rows().shuffled(params.getSeed());
       List<Integer> widths = all.get().widths();
+      String solver = solvers.choose(Footprint.of(rows, recipe(0).kernel(), shared ? 1 : outputs));
       return shared
-          ? List.of(exact(sharedRecipe(), solvers, rows, widths))
-          : each(outputs, output -> exact(recipe(output), solvers, rows.output(output), widths));
+          ? List.of(exact(sharedRecipe(), solvers, solver, rows, widths))
+          : each(
+              outputs,
+              output -> exact(recipe(output), solvers, solver, rows.output(output), widths));
     }
     if (insists(outputs)) {
       throw cannotShare(
@@ -148,9 +153,9 @@ record Training(
   }
 
   private ProcessState exact(
-      Recipe recipe, Solvers solvers, Observations given, List<Integer> widths) {
+      Recipe recipe, Solvers solvers, String solver, Observations given, List<Integer> widths) {
     long start = System.nanoTime();
-    String solver = solvers.choose(given.rows());
+
     return Supervisor.run(
         solvers.context(),
         supervisor -> {
@@ -175,7 +180,7 @@ record Training(
     Supplier<Observations> sample =
         () ->
             frame
-                .sample(data, NoiseLearner.MAX_ROWS, params.getSeed(), layout.inputs())
+                .sample(data, layout, NoiseLearner.MAX_ROWS, params.getSeed())
                 .rows()
                 .output(output)
                 .shuffled(params.getSeed());
