@@ -44,16 +44,22 @@ public final class Approximator {
 
     this.backend = backend;
     rows = shards.census().rows();
-    int least = Math.max(ScaleLearner.EXACT_ROWS, 3 * request.largestSize());
-    sample =
-        shards
-            .sample(
-                (double)
-                        Math.max(least, Math.min(SAMPLE_ROWS, shards.census().rowsIn(SAMPLE_BYTES)))
-                    / rows)
-            .sorted();
+    sample = shards.sample((double) sampleRows(shards.census(), request) / rows).sorted();
     this.schema = schema;
     learner = new ScaleLearner(shards, sample, settings, cellBytes, backend);
+  }
+
+  /** The most rows that the driver prepares for the kernel at once. */
+  public static int preparedRows(Census census, Request request) {
+    return (int)
+        Math.min(
+            census.rows(),
+            Math.min(sampleRows(census, request), InducingFit.poolRows(request.inducingPoints())));
+  }
+
+  private static int sampleRows(Census census, Request request) {
+    int least = Math.max(ScaleLearner.EXACT_ROWS, 3 * request.largestSize());
+    return Math.max(least, Math.min(SAMPLE_ROWS, census.rowsIn(SAMPLE_BYTES)));
   }
 
   /** Fits with a kernel expression, or {@code auto}. */

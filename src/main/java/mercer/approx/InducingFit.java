@@ -65,7 +65,7 @@ final class InducingFit implements AutoCloseable {
     this.at = at;
     this.wanted = wanted;
     this.backend = backend;
-    Observations pool = sample.firstAndRare(Math.max(POOL_ROWS, 3 * wanted)).rows();
+    Observations pool = sample.firstAndRare(poolRows(wanted)).rows();
     basis = MeanBasis.of(mean, pool.inputs());
     offset = basis.size() == 0 ? 0 : new Numbers(pool.targets().values()).mean();
     // Rows are weighed by the inverse of their noise, so none may be free of it.
@@ -74,6 +74,11 @@ final class InducingFit implements AutoCloseable {
     jitter = at.noiseVariance() < floor / 2 ? floor : 0;
     pivots =
         new Pivots(at.kernel(), pool.inputs(), wanted > 0 ? wanted : MAX_CHOSEN, backend.workers());
+  }
+
+  /** The rows from which this many points are picked. */
+  static int poolRows(int wanted) {
+    return Math.max(POOL_ROWS, 3 * wanted);
   }
 
   /** With this many points, and nothing held out. */

@@ -29,6 +29,9 @@ import scala.Tuple2;
 public final class SpreadShards implements Shards {
   private static final String MAX_BROADCAST = "spark.mercer.maxBroadcastSize";
 
+  /** A part of this size is worth a task, however few its rows. */
+  private static final long WIDE_PART_BYTES = 16L << 20;
+
   private final Supervisor supervisor;
   private final Census census;
   private final JavaRDD<Ranked> parts;
@@ -54,6 +57,12 @@ public final class SpreadShards implements Shards {
     } finally {
       Interrupts.setAside(() -> read.unpersist(true));
     }
+  }
+
+  /** Up to this many rows of one part, which its hashes make a random one. */
+  public Observations examples(int count) {
+    return supervisor.onExecutors(
+        () -> parts.map(part -> new Shared.Parcel<>(part.rows().first(count))).first().value());
   }
 
   /** The memory that a cell of an index should take. */
@@ -126,10 +135,9 @@ public final class SpreadShards implements Shards {
       JavaRDD<Shared.Parcel<Observations>> batches, Census census, long seed) {
     int cores = batches.context().defaultParallelism();
     // Whole rounds of tasks, unless the parts would be too small to be worth one each.
+    long worthwhile = Math.max(census.rows() / 2000, census.bytes() / WIDE_PART_BYTES) + 1;
     int count =
-        (int)
-            Math.min(
-                census.rows() / 2000 + 1, (census.bytes() / partBytes(census) / cores + 1) * cores);
+        (int) Math.min(worthwhile, (census.bytes() / partBytes(census) / cores + 1) * cores);
     JavaPairRDD<Integer, Observations> pieces =
         batches.mapPartitionsToPair(own -> new Pieces(own, census, seed, count));
     JavaRDD<Shared.Parcel<List<Ranked>>> ranked =

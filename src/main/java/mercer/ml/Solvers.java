@@ -72,7 +72,7 @@ record Solvers(SolverParams params, SparkContext context) {
 
   /** The solver for these fits. It refuses what would fail only after the long work. */
   String choose(Footprint fits) {
-    fits.check(context);
+    fits.check(Heap.smallest(context));
     int rows = fits.rows();
     boolean meanAlone = !Need.of(Stages.scorer(params), Output.CLASS).variance();
     long oneFactor = Capacity.factorBytes(rows);
@@ -90,6 +90,7 @@ record Solvers(SolverParams params, SparkContext context) {
         && fits.bytes() + fits.fits() * oneFactor <= heap.room()) {
       return DRIVER;
     }
+    fits.checkBesideTiles(context);
     Capacity.checkStorage(Executors.settled(context), Tiling.forFactor(rows));
     return DISTRIBUTED;
   }

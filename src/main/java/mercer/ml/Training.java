@@ -9,8 +9,10 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import mercer.approx.ApproximateFit;
+import mercer.approx.Approximator;
 import mercer.approx.Choice;
 import mercer.approx.NoiseLearner;
+import mercer.cluster.Heap;
 import mercer.cluster.Intake;
 import mercer.cluster.Progress;
 import mercer.cluster.SpreadShards;
@@ -197,6 +199,9 @@ record Training(
           SpreadShards shards =
               SpreadShards.of(batches, params.getSeed(), supervisor)
                   .orElseThrow(TrainingFrame::noRows);
+          Footprint.of(shards.examples(Footprint.SAMPLE_ROWS), recipe.kernel(), 1)
+              .scaledTo(Approximator.preparedRows(shards.census(), recipe.request()))
+              .check(Heap.here());
           ApproximateFit fit =
               recipe.approximate(shards, layout.inputs(), shards.cellBytes(), supervisor);
           log(fit);
