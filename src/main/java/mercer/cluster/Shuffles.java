@@ -21,6 +21,11 @@ public final class Shuffles {
 
   private Shuffles() {}
 
+  /** Makes the shuffle files now, so that what they come from can be dropped. */
+  static void write(JavaRDD<?> gathered) {
+    gathered.map(part -> 0).collectPartitions(new int[] {0});
+  }
+
   /** An RDD with one value in each partition, built from the pieces that have its number. */
   static <P extends Serializable, T> JavaRDD<Shared.Parcel<T>> gather(
       JavaPairRDD<Integer, P> pieces, int count, Builder<P, T> builder) {

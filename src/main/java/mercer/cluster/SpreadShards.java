@@ -146,8 +146,7 @@ public final class SpreadShards implements Shards {
             count,
             (part, rows) ->
                 rows.isEmpty() ? List.of() : List.of(census.rank(Observations.concat(rows), seed)));
-    // The shuffle files must exist before the batches are dropped.
-    ranked.map(part -> 0).collectPartitions(new int[] {0});
+    Shuffles.write(ranked);
     return ranked.flatMap(parcel -> parcel.value().iterator());
   }
 

@@ -9,6 +9,7 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import mercer.cluster.Intake;
+import mercer.cluster.Relay;
 import mercer.cluster.Sums;
 import mercer.data.InputType;
 import mercer.data.Observations;
@@ -134,16 +135,26 @@ public final class TrainingFrame {
 
   /** Up to this many rows, chosen by a hash of their content and so the same in any order. */
   public Snapshot sample(Dataset<Row> frame, Layout layout, int most, long seed) {
-    int count = Math.min(most, Math.max(LEAST_SAMPLE_ROWS, SAMPLE_NUMBERS / numbers(layout)));
+    int count = sampleRows(layout, most);
     Dataset<Row> values = values(frame);
     return snapshot(
         Columns.sample(values, List.of(values.columns()), count, seed).collectAsList(),
         layout.inputs());
   }
 
-  /** All rows in order, brought to the driver a partition at a time. */
+  /** This many rows, or fewer if they are wide. */
+  public static int sampleRows(Layout layout, int most) {
+    return Math.min(most, Math.max(LEAST_SAMPLE_ROWS, SAMPLE_NUMBERS / layout.inputs().size()));
+  }
+
+  /** All rows in order, brought to the driver in parts of up to about this many. */
   public Iterator<Observations> inParts(Dataset<Row> frame, Layout layout, int partRows) {
-    return reader(layout).batches(values(frame).toLocalIterator(), partRows);
+    return DriverRows.of(values(frame), partRows, true)
+        .map(rows -> observations(rows, layout).stream().iterator())
+        .orElseGet(
+            () ->
+                Relay.inParts(
+                    batches(frame, layout), Math.max(1, partRows / reader(layout).batchRows())));
   }
 
   /** One pass over all rows on the executors, with a sum for each partition. */
@@ -223,13 +234,10 @@ public final class TrainingFrame {
 
   /** Sparse vectors that are made dense take more than they did on the way here. */
   private Optional<Observations> observations(List<Row> rows, Layout layout) {
-    Intake.check((long) Double.BYTES * rows.size() * numbers(layout));
+    long numbers = layout.inputs().size() + extras.labels().names().size();
+    Intake.check(Double.BYTES * numbers * rows.size());
     Iterator<Observations> all = reader(layout).batches(rows.iterator(), rows.size());
     return all.hasNext() ? Optional.of(all.next()) : Optional.empty();
-  }
-
-  private int numbers(Layout layout) {
-    return layout.inputs().size() + extras.labels().names().size();
   }
 
   private Layout layout(List<Row> rows, Schema like) {

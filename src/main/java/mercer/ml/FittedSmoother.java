@@ -205,7 +205,7 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
 
   @Override
   public Optional<Observations> trainingRows() {
-    int step = (int) ((rows - 1) / SAMPLE_ROWS + 1);
+    int step = (int) ((rows - 1) / TrainingFrame.sampleRows(layout, SAMPLE_ROWS) + 1);
     return Optional.of(
         Observations.concat(
             smoother.value().parts().stream()

@@ -53,6 +53,7 @@ class LimitsTest {
       drawsPastTheLimits();
       aModelAndItsLoadedCopyTakeTurns(arguments[0]);
       wideRowsAreFitted();
+      largePartitionsPassThroughTheDriver();
       aLargeJointCovarianceIsComputed();
       manyDrawsComeInSmallBatches();
       System.out.println(PASSED);
@@ -163,6 +164,18 @@ class LimitsTest {
                   .getDouble(0))
           .isLessThan(1e-9);
     }
+  }
+
+  /** The kernel is so narrow that a row has all the weight at its own inputs. */
+  private static void largePartitionsPassThroughTheDriver() {
+    NadarayaWatsonModel model =
+        new NadarayaWatsonRegressor()
+            .setBandwidth(0.1)
+            .setLabelBandwidth(1)
+            .fit(numbers(200_000, 100).coalesce(1));
+    Vector weights = model.weights(vector(123_456, 100));
+    assertThat(weights.size()).isEqualTo(200_000);
+    assertThat(weights.apply(123_456)).isCloseTo(1, within(1e-9));
   }
 
   private static void aLargeJointCovarianceIsComputed() {
