@@ -8,6 +8,9 @@ public record Heap(long bytes) {
   /** What Spark itself needs of a heap. */
   private static final long RESERVED_BYTES = 300L << 20;
 
+  /** What work can borrow of that. */
+  public static final long SPARE_BYTES = 64L << 20;
+
   /** That of this process. */
   public static Heap here() {
     return new Heap(Runtime.getRuntime().maxMemory());

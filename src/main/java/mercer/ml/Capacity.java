@@ -39,9 +39,17 @@ final class Capacity {
     return factorBytes(Tiling.forFactor(rows));
   }
 
-  /** Whether each executor can hold the whole factor, as it must to score with the driver's. */
+  /**
+   * Whether the executors can be sent the whole factor, as they must to score with the driver's.
+   */
   static boolean executorsHold(SparkContext context, int rows) {
-    return factorBytes(rows) <= Heap.ofExecutors(context).room();
+    return sentBytes(context, rows) <= Heap.smallest(context).room();
+  }
+
+  /** A broadcast holds a serialised copy beside the factor, at both of its ends. */
+  static long sentBytes(SparkContext context, int rows) {
+    long copy = context.isLocal() ? 0 : Tiling.forFactor(rows).triangleBytes();
+    return factorBytes(rows) + Math.max(0, copy - Heap.SPARE_BYTES);
   }
 
   /** The most rows whose factor this process can hold. */
@@ -89,10 +97,10 @@ final class Capacity {
 
   static IllegalArgumentException tooManyForExecutors(SparkContext context, int rows) {
     return new IllegalArgumentException(
-        ("With solver=driver, variances from %d rows need a heap of %s on each executor, which has"
-                + " %s; set solver=exact to distribute the factor, raise spark.executor.memory, or"
+        ("With solver=driver, variances from %d rows need a heap of %s on each executor and on the"
+                + " driver, but one has %s; set solver=exact to distribute the factor, raise spark.executor.memory and spark.driver.memory, or"
                 + " set varianceCol and latentVarianceCol to \"\" for the mean alone")
-            .formatted(rows, heapFor(rows), Heap.ofExecutors(context)));
+            .formatted(rows, Heap.withRoom(sentBytes(context, rows)), Heap.smallest(context)));
   }
 
   /** Frees this much of the heap for some work, or refuses it. */

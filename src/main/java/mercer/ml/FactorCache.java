@@ -42,11 +42,13 @@ final class FactorCache implements SharedFactor.Recipe {
   private transient @Nullable Tiles source;
   private transient volatile @Nullable HeldFactor whole;
   private transient volatile @Nullable DistributedFactor spread;
+  private transient volatile @Nullable Runnable dropBroadcasts;
 
   /** For a new fit. */
   FactorCache(ExactFit fit, Factor factor) {
     this(fit, factor.tiling(), factor instanceof DistributedFactor, null);
-    whole = factor instanceof CholeskyFactor local ? new HeldFactor(local) : null;
+    whole =
+        factor instanceof CholeskyFactor local ? new HeldFactor(local, this::dropBroadcasts) : null;
     spread = factor instanceof DistributedFactor remote ? remote : null;
   }
 
@@ -98,9 +100,26 @@ final class FactorCache implements SharedFactor.Recipe {
   }
 
   SharedFactor forTasks(SparkContext context) {
-    return staysWhole() && Capacity.executorsHold(context, tiling.rows())
-        ? new SharedFactor.Whole(context, this)
-        : spread(context).streamed();
+    if (!staysWhole() || !Capacity.executorsHold(context, tiling.rows())) {
+      return spread(context).streamed();
+    }
+    SharedFactor sent = new SharedFactor.Whole(context, this);
+    Runnable earlier = dropBroadcasts;
+    dropBroadcasts =
+        () -> {
+          sent.release();
+          if (earlier != null) {
+            earlier.run();
+          }
+        };
+    return sent;
+  }
+
+  private void dropBroadcasts() {
+    Runnable drop = dropBroadcasts;
+    if (drop != null) {
+      drop.run();
+    }
   }
 
   void save(FactorStore target, SparkContext context) throws IOException {
@@ -166,7 +185,7 @@ final class FactorCache implements SharedFactor.Recipe {
     CholeskyFactor restored = held();
     if (restored == null) {
       restored = readOrRecompute();
-      whole = new HeldFactor(restored);
+      whole = new HeldFactor(restored, this::dropBroadcasts);
     }
     return restored;
   }

@@ -22,8 +22,6 @@ record Footprint(int rows, int fits, long rowBytes, long preparedBytes) {
 
   private static final long SAMPLE_BYTES = 16L << 20;
 
-  private static final long SPARE_BYTES = 64L << 20;
-
   static Footprint of(Observations rows, String expression, int fits) {
     return of(rows, Candidates.plain(expression, rows.inputs(), "rbf"), fits);
   }
@@ -65,7 +63,7 @@ record Footprint(int rows, int fits, long rowBytes, long preparedBytes) {
     double cache = context.getConf().getDouble("spark.memory.fraction", 0.6);
     long room = Math.min((long) (needed / (1 - cache)), needed + fits * Capacity.factorBytes(rows));
     // The little that narrow rows take comes out of Spark's reserve.
-    if (needed > SPARE_BYTES && room > heap.room()) {
+    if (needed > Heap.SPARE_BYTES && room > heap.room()) {
       throw tooLarge(Heap.withRoom(room), heap);
     }
   }

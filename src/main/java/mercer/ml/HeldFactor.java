@@ -2,6 +2,7 @@ package mercer.ml;
 
 import java.lang.ref.SoftReference;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import mercer.cluster.Heap;
@@ -20,9 +21,12 @@ final class HeldFactor {
 
   private final SoftReference<CholeskyFactor> factor;
   private final long bytes;
+  private final Runnable dropCopies;
   private volatile @Nullable CholeskyFactor pinned;
 
-  HeldFactor(CholeskyFactor factor) {
+  /** {@code dropCopies} frees the factor's broadcasts, when it gives way. */
+  HeldFactor(CholeskyFactor factor, Runnable dropCopies) {
+    this.dropCopies = dropCopies;
     this.factor = new SoftReference<>(factor);
     pinned = factor;
     bytes = Capacity.factorBytes(factor.tiling());
@@ -40,12 +44,17 @@ final class HeldFactor {
     if (bytes < LEAST_BYTES) {
       return;
     }
+    List<HeldFactor> others;
     synchronized (PINNED) {
-      long held = PINNED.stream().mapToLong(other -> other.bytes).sum();
-      if (held + bytes > Heap.here().room() / 2) {
-        PINNED.forEach(other -> other.pinned = null);
-        PINNED.clear();
+      others = List.copyOf(PINNED);
+      if (others.stream().mapToLong(other -> other.bytes).sum() + bytes <= Heap.here().room() / 2) {
+        return;
       }
+      PINNED.clear();
+    }
+    for (HeldFactor other : others) {
+      other.pinned = null;
+      other.dropCopies.run();
     }
   }
 

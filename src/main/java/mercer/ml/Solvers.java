@@ -85,9 +85,10 @@ record Solvers(SolverParams params, SparkContext context) {
       }
       throw Capacity.tooLargeForDriver(rows, fits.bytes() + oneFactor);
     }
+    long each = meanAlone ? oneFactor : Capacity.sentBytes(context, rows);
     Heap heap = meanAlone ? Heap.here() : Heap.smallest(context);
     if (!params.getSolver().equals(DISTRIBUTED)
-        && fits.bytes() + fits.fits() * oneFactor <= heap.room()) {
+        && fits.bytes() + fits.fits() * each <= heap.room()) {
       return DRIVER;
     }
     fits.checkBesideTiles(context);
