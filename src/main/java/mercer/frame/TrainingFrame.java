@@ -234,7 +234,7 @@ public final class TrainingFrame {
 
   /** Sparse vectors that are made dense take more than they did on the way here. */
   private Optional<Observations> observations(List<Row> rows, Layout layout) {
-    long numbers = layout.inputs().size() + extras.labels().names().size();
+    long numbers = (long) layout.inputs().size() + extras.labels().names().size();
     Intake.check(Double.BYTES * numbers * rows.size());
     Iterator<Observations> all = reader(layout).batches(rows.iterator(), rows.size());
     return all.hasNext() ? Optional.of(all.next()) : Optional.empty();

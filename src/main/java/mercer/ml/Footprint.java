@@ -59,7 +59,7 @@ record Footprint(int rows, int fits, long rowBytes, long preparedBytes) {
    */
   void checkBesideTiles(SparkContext context) {
     Heap heap = Heap.ofExecutors(context);
-    long needed = 2 * fits * preparedBytes + (context.isLocal() ? rowBytes : 0);
+    long needed = 2L * fits * preparedBytes + (context.isLocal() ? rowBytes : 0);
     double cache = context.getConf().getDouble("spark.memory.fraction", 0.6);
     long room = Math.min((long) (needed / (1 - cache)), needed + fits * Capacity.factorBytes(rows));
     // The little that narrow rows take comes out of Spark's reserve.
