@@ -9,6 +9,7 @@ import mercer.data.MeanBasis;
 import mercer.data.MeanFunction;
 import mercer.data.Numbers;
 import mercer.data.Observations;
+import mercer.exact.Posterior;
 import mercer.kernel.PreparedInputs;
 import mercer.learn.Backend;
 import mercer.learn.Hyperparameters;
@@ -53,6 +54,30 @@ final class InducingFit implements AutoCloseable {
     }
   }
 
+  /** The sums for some points, which also serve any first few of them. */
+  private record Summed(InducingSums.Design design, Split split) {}
+
+  /** How the first of those points did. */
+  private record Attempt(Summed summed, Trial trial) {
+    int size() {
+      return trial.choice().size();
+    }
+
+    double loss() {
+      return trial.loss();
+    }
+
+    /** What the rows that were left out could still gain: a weight costs half a nat to estimate. */
+    double slack() {
+      return CHANCE + (double) size() / summed.split.kept.rows();
+    }
+
+    /** Whether the points explain the kernel. */
+    boolean isComplete() {
+      return summed.split.kept.unexplained(size()) / summed.split.kept.rows() < Judge.WORTHWHILE;
+    }
+  }
+
   /** For {@code wanted} points, or 0 to choose their number. */
   InducingFit(
       Shards shards,
@@ -94,55 +119,41 @@ final class InducingFit implements AutoCloseable {
   /** The best size on all rows, unless it plainly cannot get below the loss of {@code rival}. */
   Optional<Finalist> best(Judge judge, double rival) {
     double share = Math.min(1, (double) TRIAL_ROWS / shards.census().rows());
-    InducingSums.Design design = design(wanted > 0 ? wanted : FIRST_TRIED);
-    Split sums = sums(design, judge.heldOut(), share);
-    Trial best =
-        attempt(
-            design,
-            sums,
-            wanted > 0 ? design.points().size() : Math.min(FIRST_TRIED / 2, design.points().size()),
-            judge);
-    Trial last = best;
-    for (int size = FIRST_TRIED;
-        wanted == 0 && size <= MAX_CHOSEN && last.choice().size() == size / 2;
-        size *= 2) {
-      if (size > FIRST_TRIED) {
-        design = design(size);
-        sums = sums(design, judge.heldOut(), share);
-      }
-      Trial larger = attempt(design, sums, design.points().size(), judge);
-      double hope =
-          Math.max(LEAST_HOPE, 1.5 * (last.loss() - larger.loss()))
-              * Math.log((double) MAX_CHOSEN / size)
-              / Math.log(2);
-      last = larger;
-      best = larger.loss() < best.loss() - Judge.WORTHWHILE ? larger : best;
-      boolean complete =
-          sums.kept.unexplained(design.points().size()) / sums.kept.rows() < Judge.WORTHWHILE;
-      if (complete || best.loss() - hope > rival + slack(size, sums)) {
-        break;
-      }
-    }
-    int size = best.choice().size();
-    if (best.loss() > rival + slack(size, sums)) {
+    Attempt best =
+        wanted > 0 ? attempt(sums(wanted, judge, share), wanted, judge) : grow(judge, rival, share);
+    if (best.loss() > rival + best.slack()) {
       return Optional.empty();
     }
     if (share < 1) {
-      design = design(size);
-      sums = sums(design, judge.heldOut(), 1);
-      best = attempt(design, sums, size, judge);
+      best = attempt(sums(best.size(), judge, 1), best.size(), judge);
     }
-    return Optional.of(finalist(design, sums.kept.plus(sums.hidden), size, best));
+    Summed summed = best.summed;
+    return Optional.of(
+        finalist(
+            summed.design, summed.split.kept.plus(summed.split.hidden), best.size(), best.trial));
+  }
+
+  /** Doubles the points for as long as more could still help, and win. */
+  private Attempt grow(Judge judge, double rival, double share) {
+    Summed first = sums(FIRST_TRIED, judge, share);
+    Attempt last = attempt(first, FIRST_TRIED / 2, judge);
+    Attempt best = last;
+    for (int size = FIRST_TRIED; size <= MAX_CHOSEN && last.size() == size / 2; size *= 2) {
+      Attempt larger = attempt(size == FIRST_TRIED ? first : sums(size, judge, share), size, judge);
+      double doublingsLeft = Math.log((double) MAX_CHOSEN / size) / Math.log(2);
+      double hope = Math.max(LEAST_HOPE, 1.5 * (last.loss() - larger.loss())) * doublingsLeft;
+      best = larger.loss() < best.loss() - Judge.WORTHWHILE ? larger : best;
+      last = larger;
+      if (larger.isComplete() || best.loss() - hope > rival + larger.slack()) {
+        break;
+      }
+    }
+    return best;
   }
 
   @Override
   public void close() {
     pivots.close();
-  }
-
-  /** What the rows that were left out could still gain: a weight costs half a nat to estimate. */
-  private static double slack(int size, Split sums) {
-    return CHANCE + (double) size / sums.kept.rows();
   }
 
   private InducingSums.Design design(int size) {
@@ -152,28 +163,35 @@ final class InducingFit implements AutoCloseable {
     return new InducingSums.Design(points, basis, at.noiseVariance(), jitter, offset);
   }
 
-  private Split sums(InducingSums.Design design, HeldOut heldOut, double share) {
-    return shards.sum(
-        (part, workers) -> {
-          Ranked rows = part.below(share);
-          IntPredicate hides = heldOut.hides(rows);
-          BitSet hidden = new BitSet();
-          IntStream.range(0, rows.size()).filter(hides).forEach(hidden::set);
-          return new Split(
-              design.sum(rows.where(row -> !hidden.get(row)).rows(), workers),
-              design.sum(rows.where(hidden::get).rows(), workers));
-        },
-        Split::plus);
+  private Summed sums(int size, Judge judge, double share) {
+    InducingSums.Design design = design(size);
+    HeldOut heldOut = judge.heldOut();
+    Split split =
+        shards.sum(
+            (part, workers) -> {
+              Ranked rows = part.below(share);
+              IntPredicate hides = heldOut.hides(rows);
+              BitSet hidden = new BitSet();
+              IntStream.range(0, rows.size()).filter(hides).forEach(hidden::set);
+              return new Split(
+                  design.sum(rows.where(row -> !hidden.get(row)).rows(), workers),
+                  design.sum(rows.where(hidden::get).rows(), workers));
+            },
+            Split::plus);
+    return new Summed(design, split);
   }
 
-  private Trial attempt(InducingSums.Design design, Split sums, int size, Judge judge) {
+  /** With this many points, or all if there are fewer. */
+  private Attempt attempt(Summed summed, int most, Judge judge) {
+    int size = Math.min(most, summed.design.points().size());
+    Split sums = summed.split;
     InducingPosterior posterior =
-        InducingPosterior.solve(design, sums.kept, size, backend.workers()).posterior();
-    return judge.judge(
-        posterior.choice(),
-        sums.kept.rows() + sums.hidden.rows(),
-        jitter,
-        posterior.score(judge.heldOut().rows().inputs(), true, backend.workers()));
+        InducingPosterior.solve(summed.design, sums.kept, size, backend.workers()).posterior();
+    Posterior.Scores scores =
+        posterior.score(judge.heldOut().rows().inputs(), true, backend.workers());
+    return new Attempt(
+        summed,
+        judge.judge(posterior.choice(), sums.kept.rows() + sums.hidden.rows(), jitter, scores));
   }
 
   private Finalist finalist(

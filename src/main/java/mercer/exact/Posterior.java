@@ -140,7 +140,7 @@ public final class Posterior implements Serializable {
     }
   }
 
-  PreparedInputs prepared() {
+  synchronized PreparedInputs prepared() {
     PreparedInputs rows = prepared;
     if (rows == null) {
       rows = new PreparedInputs(kernel, training);

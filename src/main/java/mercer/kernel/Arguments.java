@@ -18,6 +18,7 @@ import mercer.kernel.NamedKernel.Piece;
 import mercer.kernel.NamedKernel.Verbatim;
 import mercer.kernel.Parameter.Origin;
 import mercer.kernel.Parameter.Role;
+import mercer.linalg.Vectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,6 +159,19 @@ final class Arguments {
     flatten(name, required(name), shape, 0, numbers);
     print(name, required(name).source());
     return numbers.build().toArray();
+  }
+
+  /** A table whose innermost lists are distributions, to the precision that people type them. */
+  double[] probabilities(String name, int... shape) {
+    double[] table = table(name, shape);
+    int size = shape[shape.length - 1];
+    for (int first = 0; first < table.length; first += size) {
+      if (Math.abs(Vectors.sum(table, first, first + size) - 1) > 0.011
+          || Arrays.stream(table, first, first + size).anyMatch(p -> p < 0)) {
+        throw mistake(name, "each list of " + name + " must be probabilities that add up to 1");
+      }
+    }
+    return table;
   }
 
   /** Reads the kernel that this one is built on; see {@link Binder#operand}. */

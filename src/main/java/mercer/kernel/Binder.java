@@ -104,6 +104,9 @@ final class Binder {
     double variance = 1;
     for (Syntax.Literal number : numbers) {
       variance *= number(number, "a variance", false);
+      if (variance == 0 || Double.isInfinite(variance)) {
+        throw mistake(number.position(), "the numbers of this term multiply to " + variance);
+      }
     }
     numbers.removeIf(number -> number.origin() == Origin.OMITTED);
     Origin origin =

@@ -46,25 +46,10 @@ record HiddenMarkov(
     return new HiddenMarkov(
         on.get(0),
         symbols,
-        new Numbers(probabilities(call, "start", states)),
-        new Matrix(states, states, probabilities(call, "transitions", states, states)),
-        new Matrix(
-            symbols.size(), states, probabilities(call, "emissions", states, symbols.size())),
+        new Numbers(call.probabilities("start", states)),
+        new Matrix(states, states, call.probabilities("transitions", states, states)),
+        new Matrix(symbols.size(), states, call.probabilities("emissions", states, symbols.size())),
         call.flag("normalize"));
-  }
-
-  /** A table whose innermost lists are distributions, to the precision that people type them. */
-  static double[] probabilities(Arguments call, String name, int... shape) {
-    double[] table = call.table(name, shape);
-    int size = shape[shape.length - 1];
-    for (int first = 0; first < table.length; first += size) {
-      if (Math.abs(Vectors.sum(table, first, first + size) - 1) > 0.011
-          || Arrays.stream(table, first, first + size).anyMatch(p -> p < 0)) {
-        throw call.mistake(
-            name, "each list of " + name + " must be probabilities that add up to 1");
-      }
-    }
-    return table;
   }
 
   @Override

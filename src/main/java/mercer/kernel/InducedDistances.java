@@ -39,7 +39,16 @@ final class InducedDistances implements Distances {
   public Pass open(Distances right, Block block) {
     InducedDistances other = (InducedDistances) right;
     measure(other, block);
-
+    // The caller overwrites the block, and a copy costs far less than measuring again.
+    Block squares = block.spare();
+    for (int j = 0; j < block.width(); j++) {
+      System.arraycopy(
+          block.column(j),
+          block.from(),
+          squares.column(j),
+          block.from(),
+          block.to() - block.from());
+    }
     return new Pass() {
       @Override
       public double[] squared(int j) {
@@ -48,7 +57,8 @@ final class InducedDistances implements Distances {
 
       @Override
       public void contract(double[] byLength, double scale, double[] gradient, int offset) {
-        byLength[0] += InducedDistances.this.contract(other, block, scale, gradient, offset);
+        byLength[0] +=
+            InducedDistances.this.contract(other, block, squares, scale, gradient, offset);
       }
     };
   }
@@ -81,9 +91,13 @@ final class InducedDistances implements Distances {
 
   /** Passes the slopes on to the inner kernel, and returns the derivative by the log length. */
   private double contract(
-      InducedDistances other, Block slopes, double scale, double[] gradient, int offset) {
-    Block squares = slopes.spare();
-    measure(other, squares);
+      InducedDistances other,
+      Block slopes,
+      Block squares,
+      double scale,
+      double[] gradient,
+      int offset) {
+
     DiagonalWeights diagonals = new DiagonalWeights(slopes);
     double byLength = 0;
     for (int j = 0; j < slopes.width(); j++) {
@@ -93,6 +107,8 @@ final class InducedDistances implements Distances {
         // Equal rows stay equal whatever the parameters, and a rough profile has no slope there.
         slope[i] = squared[i] == 0 ? 0 : slope[i];
         byLength += slope[i] * squared[i];
+      }
+      for (int i = slopes.from(); hasParameters && i < slopes.to(); i++) {
         diagonals.add(i, -slope[i] / 2, j, -slope[i] / 2);
       }
     }

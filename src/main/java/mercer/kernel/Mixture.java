@@ -34,7 +34,7 @@ record Mixture(List<Component> parts, boolean summed) implements Mapping.Formula
     List<Integer> on = call.quantities();
     int size = on.size();
     int count = call.length("weights");
-    double[] weights = HiddenMarkov.probabilities(call, "weights", count);
+    double[] weights = call.probabilities("weights", count);
     Matrix means = new Matrix(size, count, call.table("means", count, size));
     Matrix covariances =
         new Matrix(size * size, count, call.table("covariances", count, size, size));

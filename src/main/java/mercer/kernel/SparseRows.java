@@ -92,10 +92,8 @@ final class SparseRows implements Parameterless {
       double[] sum = out.cleared(out.column(j));
       long[] wanted = other.keys[out.first() + j];
       double[] factors = other.values[out.first() + j];
-      int at = 0;
       for (int k = 0; k < wanted.length; k++) {
-        int found = Arrays.binarySearch(lists.keys, at, lists.keys.length, wanted[k]);
-        at = found < 0 ? -found - 1 : found;
+        int found = lists.find(wanted[k]);
         if (found >= 0) {
           lists.addTo(sum, found, factors[k], out.from(), out.to());
         }
@@ -146,6 +144,13 @@ final class SparseRows implements Parameterless {
     private static final int DENSE = 6;
 
     final long[] keys;
+    private final int shift;
+
+    /**
+     * Where the keys with each value of their first bits start. They are hashes, so few share one.
+     */
+    private final int[] starts;
+
     private final int[][] rows;
     private final double[][] values;
 
@@ -156,6 +161,10 @@ final class SparseRows implements Parameterless {
               .filter(i -> i == 0 || i == all.length || all[i] != all[i - 1])
               .toArray();
       keys = Arrays.stream(firsts, 0, firsts.length - 1).mapToLong(i -> all[i]).toArray();
+      shift = Long.numberOfLeadingZeros(keys.length + 1L);
+      starts = new int[bucket(Long.MAX_VALUE) + 2];
+      Arrays.stream(keys).forEach(key -> starts[bucket(key) + 1]++);
+      Arrays.setAll(starts, bucket -> bucket == 0 ? 0 : starts[bucket - 1] + starts[bucket]);
       rows = new int[keys.length][];
       values = new double[keys.length][];
       for (int key = 0; key < keys.length; key++) {
@@ -167,7 +176,7 @@ final class SparseRows implements Parameterless {
       int[] filled = new int[keys.length];
       for (int row = 0; row < keysByRow.length; row++) {
         for (int k = 0; k < keysByRow[row].length; k++) {
-          int key = Arrays.binarySearch(keys, keysByRow[row][k]);
+          int key = find(keysByRow[row][k]);
           if (rows[key].length == 0) {
             values[key][row] = valuesByRow[row][k];
           } else {
@@ -178,6 +187,15 @@ final class SparseRows implements Parameterless {
       }
     }
 
+    /** The place of a key, or a negative number. */
+    int find(long key) {
+      return Arrays.binarySearch(keys, starts[bucket(key)], starts[bucket(key) + 1], key);
+    }
+
+    private int bucket(long key) {
+      return (int) ((key ^ Long.MIN_VALUE) >>> shift);
+    }
+
     void addTo(double[] sum, int key, double factor, int from, int to) {
       int[] places = rows[key];
       double[] entries = values[key];
@@ -185,8 +203,8 @@ final class SparseRows implements Parameterless {
         Vectors.addScaled(factor, entries, sum, from, to);
         return;
       }
-      int first = from == 0 ? 0 : Arrays.binarySearch(places, from);
-      for (int k = first < 0 ? -first - 1 : first; k < places.length && places[k] < to; k++) {
+      int end = places[places.length - 1] < to ? places.length : Arrays.binarySearch(places, to);
+      for (int k = (end < 0 ? -end - 1 : end) - 1; k >= 0 && places[k] >= from; k--) {
         sum[places[k]] += factor * entries[k];
       }
     }

@@ -2,6 +2,8 @@ package mercer.methods;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import mercer.data.Column;
@@ -127,29 +129,25 @@ public record Centres(Kernel kernel, Inputs points, boolean normalised, boolean 
   /**
    * The start with the best evidence, once each has doubled its lengths for as long as that pays.
    */
-  public static Centres best(List<Centres> starts, Observations sample) {
-    Centres best = starts.get(0);
-    double most = Double.NEGATIVE_INFINITY;
-    for (Centres start : starts) {
-      Centres current = start;
-      double last = Double.NEGATIVE_INFINITY;
-      for (int doubling = 0; doubling < MAX_WIDTHS; doubling++) {
-        double evidence = current.evidence(sample);
-        if (!(evidence > last + 1)) {
-          break;
-        }
-        if (evidence > most) {
-          best = current;
-          most = evidence;
-        }
-        last = evidence;
-        current =
-            new Centres(
-                current.kernel.stretched(2, false),
-                start.points,
-                start.normalised,
-                start.intercept);
+  public static Centres best(List<Centres> starts, Observations sample, Workers workers) {
+    return Collections.max(
+            workers.map(starts.size(), start -> starts.get(start).widened(sample)),
+            Comparator.comparingDouble(Rated::evidence))
+        .centres();
+  }
+
+  private record Rated(Centres centres, double evidence) {}
+
+  private Rated widened(Observations sample) {
+    Rated best = new Rated(this, Double.NEGATIVE_INFINITY);
+    Centres current = this;
+    for (int doubling = 0; doubling < MAX_WIDTHS; doubling++) {
+      double evidence = current.evidence(sample);
+      if (!(evidence > best.evidence + 1)) {
+        break;
       }
+      best = new Rated(current, evidence);
+      current = new Centres(current.kernel.stretched(2, false), points, normalised, intercept);
     }
     return best;
   }

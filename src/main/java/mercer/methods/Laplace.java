@@ -1,12 +1,18 @@
 package mercer.methods;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import mercer.data.MeanFunction;
 import mercer.data.Numbers;
 import mercer.data.Observations;
+import mercer.exact.ExactSolver;
+import mercer.learn.Hyperparameters;
+import mercer.learn.Neighbourhoods;
 import mercer.linalg.Matrix;
 import mercer.linalg.Vectors;
+import mercer.linalg.Workers;
 
 /**
  * The Laplace approximation for binary labels with a logistic likelihood. About its mode, each
@@ -21,21 +27,24 @@ public record Laplace(Observations pseudo, Numbers mode, Numbers duals, double l
   private static final double SATURATION = 30;
 
   private static final int MAX_STEPS = 100;
+  private static final int BLOCK_ROWS = 1000;
 
   /**
    * Finds the mode by Newton's method, each step of which is one regression.
    *
    * @param rows whose targets are positive for class 1 and negative for class 0
+   * @param guess where the first step takes the curvature
    * @param regression gives the duals of a regression with no mean and no shared noise; its last
    *     call is for the result's {@code pseudo}
    */
-  public static Laplace find(Observations rows, Function<Observations, double[]> regression) {
+  public static Laplace find(
+      Observations rows, double[] guess, Function<Observations, double[]> regression) {
     int count = rows.rows();
     double[] f = new double[count];
     double[] a = new double[count];
     double value = logJoint(rows, f, a);
     for (int step = 1; ; step++) {
-      Observations pseudo = pseudo(rows, f);
+      Observations pseudo = pseudo(rows, step == 1 ? guess : f);
       double[] targetA = regression.apply(pseudo);
       double[] targetF =
           IntStream.range(0, count)
@@ -61,10 +70,35 @@ public record Laplace(Observations pseudo, Numbers mode, Numbers duals, double l
           break;
         }
       }
-      if (moved < 1e-6 || (moved < 1e-2 && value - before < 1e-13 * count) || step == MAX_STEPS) {
+      boolean still = moved < 1e-6 || (moved < 1e-2 && value - before < 1e-13 * count);
+      if ((still && step > 1) || step == MAX_STEPS) {
         return new Laplace(pseudo, new Numbers(f), new Numbers(a), value);
       }
     }
+  }
+
+  /**
+   * The modes of blocks of nearby rows, each on its own. They cost little beside one step on all
+   * rows, and save about half of the steps.
+   */
+  public static double[] guess(Observations rows, Hyperparameters at, Workers workers) {
+    double[] guess = new double[rows.rows()];
+    int count = rows.rows() / BLOCK_ROWS;
+    List<int[]> blocks =
+        count < 2 ? List.of() : Neighbourhoods.of(rows.inputs(), at.kernel(), count, count);
+    workers.forEach(
+        blocks.size(),
+        index -> {
+          int[] block = blocks.get(index);
+          ExactSolver solver = ExactSolver.local(block.length, workers);
+          Laplace own =
+              find(
+                  rows.select(block),
+                  new double[block.length],
+                  pseudo -> solver.solve(pseudo, at, MeanFunction.ZERO).fit().duals().values());
+          IntStream.range(0, block.length).forEach(k -> guess[block[k]] = own.mode.values()[k]);
+        });
+    return guess;
   }
 
   /**

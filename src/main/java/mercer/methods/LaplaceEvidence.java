@@ -43,6 +43,7 @@ public record LaplaceEvidence(Observations rows) implements BlockObjective {
       Laplace laplace =
           Laplace.find(
               rows,
+              new double[count],
               pseudo -> {
                 square.load(gram).addToDiagonal(pseudo.knownNoise().values(), 0);
                 dense.cholesky(square, Jitter.minPivots(square.diagonal()), 0);

@@ -157,7 +157,11 @@ final class Checking {
               refitted.transform(sample(rows.where(late))),
               inTime
                   ? scores
-                      .read(earlier.orderBy(key.desc()).limit(MAX_ROWS), model.roles().labels())
+                      .read(
+                          earlier
+                              .orderBy(key.desc())
+                              .limit(TrainingFrame.sampleRows(layout, MAX_ROWS)),
+                          model.roles().labels())
                       .targets()
                   : null));
     } finally {
@@ -208,6 +212,7 @@ final class Checking {
     return Math.min(1, (double) found / few.rows() * trainingRows / known.rows());
   }
 
+  /** Some of the rows, with only the columns that the model reads. */
   private Dataset<Row> sample(Dataset<Row> rows) {
     Roles roles = model.roles();
     List<String> content =
@@ -215,6 +220,15 @@ final class Checking {
             .flatMap(List::stream)
             .filter(name -> !name.isEmpty())
             .toList();
-    return Columns.sample(rows.drop("standardizedResidual"), content, MAX_ROWS, 1);
+    List<String> all = List.of(rows.columns());
+    Column[] read =
+        Stream.concat(content.stream(), Stream.of(roles.weight(), roles.noise(), roles.priorMean()))
+            .filter(name -> !name.isEmpty())
+            .flatMap(name -> Columns.matches(all, name).stream())
+            .distinct()
+            .map(Columns::named)
+            .toArray(Column[]::new);
+    return Columns.sample(
+        rows.select(read), content, TrainingFrame.sampleRows(layout, MAX_ROWS), 1);
   }
 }

@@ -59,6 +59,7 @@ record ClassifierTraining(GaussianProcessClassifierParams<?> params, Dataset<Row
           Laplace laplace =
               Laplace.find(
                   rows,
+                  Laplace.guess(rows, learned.hyperparameters(), supervisor.workers()),
                   pseudo -> {
                     last.forEach(earlier -> earlier.factor().release());
                     last.clear();

@@ -26,6 +26,7 @@ import mercer.learn.Candidates;
 import mercer.learn.Learner;
 import mercer.learn.Noise;
 import mercer.linalg.Matrix;
+import mercer.methods.LabelBandwidth;
 import mercer.methods.LeaveOneOut;
 import mercer.methods.Smoother;
 import mercer.store.Parts;
@@ -75,7 +76,7 @@ record FittedSmoother(Broadcasting<Smoother> smoother, TrainingFrame.Layout layo
         Supervisor.run(context, supervisor -> learn(params, expression, distinct, supervisor));
     double labelBandwidth =
         Stages.given(params, params.labelBandwidth())
-            .orElseGet(() -> Smoother.labelBandwidth(kernel, distinct));
+            .orElseGet(() -> LabelBandwidth.of(kernel, distinct));
     // The best bandwidth falls as the rows to the power -1 / (inputs + 4).
     double shrink =
         params.getMaxIter() == 0

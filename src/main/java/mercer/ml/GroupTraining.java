@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.List;
 import mercer.approx.ApproximateFit;
 import mercer.approx.Shards;
+import mercer.cluster.Heap;
 import mercer.cluster.Progress;
 import mercer.cluster.TaskCores;
 import mercer.data.Observations;
@@ -45,6 +46,9 @@ record GroupTraining(
   private static final int USUAL_MAX_EXACT_ROWS = 8000;
 
   private static final long TASK_BYTES = 32L << 20;
+
+  /** What the kernel keeps of a smaller group is not worth measuring. */
+  private static final long MEASURED_BYTES = 1 << 20;
 
   static GroupedState run(
       GaussianProcessParams<?> params,
@@ -175,6 +179,9 @@ record GroupTraining(
     }
     Capacity.checkGroupFactor(all.rows());
     Observations rows = noised.weigh(all.shuffled(recipe.seed()), backend.workers());
+    if (rows.bytes() > MEASURED_BYTES) {
+      Footprint.of(rows, recipe.kernel(), 1).check(Heap.here());
+    }
     Learner.Learned learned = noised.learn(rows, backend);
     ExactFit fit =
         Capacity.withGroupFactor(

@@ -138,8 +138,10 @@ record NetworkTraining(KernelRidgeParams<?> params, Dataset<Row> data, boolean n
                         normalised,
                         params.getFitIntercept()))
             .toList();
-    Observations few = sample.first(2000 + 3 * count);
-    return params.getMaxIter() == 0 ? starts.get(0) : Centres.best(starts, few);
+
+    return params.getMaxIter() == 0
+        ? starts.get(0)
+        : Centres.best(starts, sample.first(2000 + 3 * count), supervisor.workers());
   }
 
   /** Maximises the evidence of the Gaussian process whose mean this is; the noise is lambda. */

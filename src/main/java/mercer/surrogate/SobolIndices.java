@@ -58,7 +58,9 @@ public record SobolIndices(Matrix values, Matrix errors, double variance, int sa
    */
   public SobolIndices withDoubt(
       Space space, Surface meanAndDraws, long seed, Surface.Runner runner) {
-    int points = space.size() > 50 ? FIRST_POINTS : 4 * FIRST_POINTS;
+    // The cost of a point grows with the square of the inputs.
+    int points =
+        space.size() > 250 ? FIRST_POINTS / 4 : space.size() > 50 ? FIRST_POINTS : 4 * FIRST_POINTS;
     Matrix sums = new Sums(space, meanAndDraws, seed).over(0, points, 1, runner).get(0);
     List<Matrix> draws =
         IntStream.range(1, sums.columns()).mapToObj(draw -> indices(sums, draw, points)).toList();

@@ -104,7 +104,7 @@ class RandomExpressionsTest {
 
   @Property(tries = 3000, seed = "1", shrinking = ShrinkingMode.OFF)
   void soDoesOneWithExtremeNumbers(@ForAll Random random) {
-    String[] extremes = forms("0|-1|0.5|30|1000000|2147483648|1e30|1e-30|1e999");
+    String[] extremes = forms("0|-1|0.5|30|1000000|2147483648|1e200|1e-200|1e308|5e-324|1e999");
     assertReadsBackOrGivesAPosition(
         Pattern.compile("(?<!\\w)[\\d.][\\d.e-]*")
             .matcher(draw("K", random, 1))
