@@ -8,6 +8,7 @@ import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import mercer.frame.Accuracy;
 import mercer.frame.Labels;
+import mercer.store.StageWriter;
 import org.apache.spark.ml.evaluation.Evaluator;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
@@ -17,6 +18,7 @@ import org.apache.spark.ml.param.StringArrayParam;
 import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.Dataset;
 import org.slf4j.LoggerFactory;
 
@@ -255,6 +257,11 @@ public final class ProbabilisticEvaluator extends Evaluator implements DefaultPa
   @Override
   public ProbabilisticEvaluator copy(ParamMap extra) {
     return defaultCopy(extra);
+  }
+
+  @Override
+  public MLWriter write() {
+    return new StageWriter(DefaultParamsWritable.super.write(), (folder, context) -> {});
   }
 
   private boolean isStrict() {

@@ -45,6 +45,19 @@ class AlgebraTest {
         new Given(a, tiling, new double[tiling.rows()]), new Workers(threads), done -> {});
   }
 
+  @Test
+  void rootsOfRowsInPartsAreTheFactorOfTheirGramMatrix() {
+    SimpleMatrix rows = random(200, 53);
+    // The first part has fewer rows than columns, and a column of zeros.
+    for (int row = 0; row < 30; row++) {
+      rows.set(row, 20, 0);
+    }
+    GramRoot root =
+        GramRoot.empty(53).plus(matrix(rows.rows(0, 30))).plus(matrix(rows.rows(30, 200)));
+    assertClose(
+        root.lower().values(), matrix(choleskyOf(rows.transpose().mult(rows))).values(), 1e-10);
+  }
+
   @SuppressWarnings("ArrayRecordComponent")
   private record Given(SimpleMatrix a, Tiling tiling, double[] minPivots) implements TileSource {
     @Override

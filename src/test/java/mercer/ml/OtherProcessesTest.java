@@ -92,7 +92,7 @@ class OtherProcessesTest {
               "spark.kryo.registrationRequired",
               true,
               "spark.kryo.classesToRegister",
-              "mercer.cluster.Shared$Parcel,[Lorg.apache.spark.util.io.ChunkedByteBuffer;"),
+              "mercer.cluster.Shared$Parcel"),
           spark -> check(spark, GaussianProcessModel.load(arguments[0])));
     }
 
