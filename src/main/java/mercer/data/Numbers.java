@@ -32,14 +32,23 @@ public final class Numbers implements Column {
 
   /** The mean; exactly the common value when all are equal. */
   public double mean() {
-    return values[0] + Vectors.mean(Arrays.stream(values).map(x -> x - values[0]).toArray());
+    return values[0] + Vectors.mean(less(values[0]));
   }
 
   /** The standard deviation; exactly zero when all values are equal. */
   public double spread() {
-    double mean = mean();
-    return Math.sqrt(
-        Vectors.mean(Arrays.stream(values).map(x -> (x - mean) * (x - mean)).toArray()));
+    double[] gaps = less(mean());
+    Vectors.multiply(gaps, gaps, 0, gaps.length);
+    return Math.sqrt(Vectors.mean(gaps));
+  }
+
+  /** A new array of the values less this one. */
+  public double[] less(double offset) {
+    double[] gaps = values.clone();
+    for (int row = 0; row < gaps.length; row++) {
+      gaps[row] -= offset;
+    }
+    return gaps;
   }
 
   /**

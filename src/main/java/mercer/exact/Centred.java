@@ -1,6 +1,5 @@
 package mercer.exact;
 
-import java.util.Arrays;
 import mercer.data.MeanBasis;
 import mercer.data.Numbers;
 import mercer.linalg.Matrix;
@@ -12,11 +11,17 @@ import mercer.linalg.Matrix;
 record Centred(Matrix targets, Numbers offsets) {
   static Centred of(Matrix targets, MeanBasis basis) {
     double[] offsets = new double[targets.columns()];
-    if (basis.size() > 0) {
-      Arrays.setAll(offsets, output -> new Numbers(targets.column(output)).mean());
+    Matrix centred = new Matrix(targets.rows(), targets.columns());
+    for (int output = 0; output < offsets.length; output++) {
+      Numbers labels = new Numbers(targets.column(output));
+      offsets[output] = basis.size() > 0 ? labels.mean() : 0;
+      System.arraycopy(
+          labels.less(offsets[output]),
+          0,
+          centred.values(),
+          output * targets.rows(),
+          targets.rows());
     }
-    double[] values = new double[targets.values().length];
-    Arrays.setAll(values, i -> targets.values()[i] - offsets[i / targets.rows()]);
-    return new Centred(new Matrix(targets.rows(), targets.columns(), values), new Numbers(offsets));
+    return new Centred(centred, new Numbers(offsets));
   }
 }

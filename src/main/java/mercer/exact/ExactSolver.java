@@ -22,7 +22,7 @@ import mercer.linalg.Workers;
  *
  * @param factoriser factors a covariance, or throws {@link NotPositiveDefiniteException}
  */
-public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser) {
+public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser, Workers workers) {
   /** A fit, and the factor that was made on the way to it. */
   public record Solution(ExactFit fit, Factor factor) {}
 
@@ -30,7 +30,8 @@ public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser
   public static ExactSolver local(int rows, Workers workers) {
     return new ExactSolver(
         Tiling.forFactor(rows),
-        covariance -> TiledCholesky.factor(covariance, workers, done -> {}));
+        covariance -> TiledCholesky.factor(covariance, workers, done -> {}),
+        workers);
   }
 
   /** Factors all rows once, with the least jitter that works. */
@@ -59,7 +60,7 @@ public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser
       Observations rows, Hyperparameters hyperparameters, MeanBasis basis, double jitter) {
     Factor factor = factoriser.apply(new Covariance(rows, hyperparameters, jitter, tiling));
     try {
-      return new Solution(condition(rows, hyperparameters, basis, jitter, factor), factor);
+      return new Solution(condition(rows, hyperparameters, basis, jitter, factor, workers), factor);
     } catch (Throwable e) {
       factor.release();
       throw e;
@@ -72,16 +73,17 @@ public record ExactSolver(Tiling tiling, Function<Covariance, Factor> factoriser
       Hyperparameters hyperparameters,
       MeanBasis basis,
       double jitter,
-      Factor factor) {
+      Factor factor,
+      Workers workers) {
     int terms = basis.size();
     Centred centred = Centred.of(rows.targets(), basis);
     int outputs = rows.targets().columns();
     try (Scratch scratch = new Scratch()) {
       Panel columns = Trend.stack(scratch, basis.at(rows.inputs()), centred.targets());
-      factor.solve(columns);
+      factor.inParts(columns, workers, factor::solve);
       Trend trend = Trend.estimate(columns, terms, factor.diagonal());
       Panel duals = columns.columns(terms, terms + outputs);
-      factor.solveTransposed(duals);
+      factor.inParts(duals, workers, factor::solveTransposed);
       Matrix coefficients = trend.coefficients();
       for (int output = 0; terms > 0 && output < outputs; output++) {
         coefficients.set(

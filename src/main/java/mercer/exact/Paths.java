@@ -40,7 +40,8 @@ public record Paths(RandomFeatures prior, @Nullable Posterior update) implements
     Observations shifted = rows.withTargets(gaps);
     return new Paths(
         prior,
-        ExactSolver.condition(shifted, fit.hyperparameters(), fit.basis(), fit.jitter(), factor)
+        ExactSolver.condition(
+                shifted, fit.hyperparameters(), fit.basis(), fit.jitter(), factor, workers)
             .posterior());
   }
 

@@ -3,7 +3,6 @@ package mercer.exact;
 import java.util.Arrays;
 import mercer.data.Inputs;
 import mercer.kernel.PreparedInputs;
-import mercer.linalg.CholeskyFactor;
 import mercer.linalg.Dense;
 import mercer.linalg.Factor;
 import mercer.linalg.Matrix;
@@ -37,14 +36,7 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
 
   /** The whole matrix of which {@link #latentVariances} is the diagonal. */
   Matrix covariance(Matrix prior, Panel cross, Matrix terms, Workers workers) {
-    if (factor instanceof CholeskyFactor) {
-      workers.split(
-          cross.columns(),
-          Math.pow(cross.rows(), 2) * cross.columns(),
-          (from, to) -> factor.solve(cross.columns(from, to)));
-    } else {
-      factor.solve(cross);
-    }
+    factor.inParts(cross, workers, factor::solve);
     Matrix covariance;
     try (Scratch scratch = new Scratch()) {
       Panel sum = scratch.copyOf(prior);

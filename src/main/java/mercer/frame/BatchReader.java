@@ -2,7 +2,6 @@ package mercer.frame;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -78,7 +77,12 @@ record BatchReader(RowReader reader, Schema inputs, Extras extras) implements Se
 
   Observations observations(List<Values> rows) {
     Matrix targets = new Matrix(rows.size(), extras.labels.names().size());
-    Arrays.setAll(targets.values(), i -> extras.target(rows.get(i % rows.size()), i / rows.size()));
+    for (int row = 0; row < targets.rows(); row++) {
+      Values own = rows.get(row);
+      for (int output = 0; output < targets.columns(); output++) {
+        targets.set(row, output, extras.target(own, output));
+      }
+    }
     return new Observations(
         Values.inputs(inputs, rows),
         targets,

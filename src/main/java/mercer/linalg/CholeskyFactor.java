@@ -2,6 +2,7 @@ package mercer.linalg;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -15,6 +16,8 @@ public record CholeskyFactor(Tiling tiling, Tiles tiles, int turn, int batchColu
 
   /** The scratch that a thread may always use for right-hand sides. */
   public static final long BATCH_BYTES = 192L << 20;
+
+  private static final int LEAST_SHARED_COLUMNS = 16;
 
   /** The batch of a factor on the heap, which is cheap to read again. */
   public static int heldBatchColumns(Tiling tiling) {
@@ -47,6 +50,13 @@ public record CholeskyFactor(Tiling tiling, Tiles tiles, int turn, int batchColu
   @Override
   public void solveTransposed(Panel b) {
     substitute(b, true);
+  }
+
+  /** Each part reads the whole factor, which a few columns do not repay. */
+  @Override
+  public void inParts(Panel b, Workers workers, Consumer<Panel> solves) {
+    double flops = b.columns() < LEAST_SHARED_COLUMNS ? 0 : Math.pow(b.rows(), 2) * b.columns();
+    workers.split(b.columns(), flops, (from, to) -> solves.accept(b.columns(from, to)));
   }
 
   private void substitute(Panel b, boolean transposed) {

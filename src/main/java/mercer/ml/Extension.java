@@ -64,7 +64,8 @@ record Extension(Solvers solvers, MeanFunction mean) {
     Observations rows = Observations.concat(List.of(fit.rows(), more));
     Function<Function<Covariance, Factor>, ExactSolver.Solution> extend =
         factoriser ->
-            new ExactSolver(old.factor().tiling().extended(more.rows()), factoriser)
+            new ExactSolver(
+                    old.factor().tiling().extended(more.rows()), factoriser, supervisor.workers())
                 .solve(
                     rows, fit.hyperparameters(), MeanBasis.of(mean, rows.inputs()), fit.jitter());
     try {

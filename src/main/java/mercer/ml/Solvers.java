@@ -104,12 +104,14 @@ record Solvers(SolverParams params, SparkContext context) {
       Supervisor supervisor) {
     Tiling tiling = Tiling.forFactor(rows.rows());
     if (solver.equals(DRIVER)) {
-      return new ExactSolver(tiling, covariance -> onDriver(covariance, supervisor))
+      return new ExactSolver(
+              tiling, covariance -> onDriver(covariance, supervisor), supervisor.workers())
           .solve(rows, at, mean);
     }
     return supervisor.onExecutors(
         () ->
-            new ExactSolver(tiling, covariance -> onExecutors(null, covariance))
+            new ExactSolver(
+                    tiling, covariance -> onExecutors(null, covariance), supervisor.workers())
                 .solve(rows, at, mean));
   }
 

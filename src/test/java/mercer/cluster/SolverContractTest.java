@@ -74,7 +74,7 @@ class SolverContractTest {
         Samples.observations(x, Samples.labels(x, row -> Samples.waves(row) + 2, 0));
     Hyperparameters at =
         new Hyperparameters(KernelExpression.bind("rbf(length=1)", rows.inputs().schema()), noise);
-    return new ExactSolver(tiling, factoriser).solve(rows, at, mean);
+    return new ExactSolver(tiling, factoriser, Workers.SERIAL).solve(rows, at, mean);
   }
 
   private static Factor onDriver(Covariance covariance) {

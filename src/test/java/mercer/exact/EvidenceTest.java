@@ -55,7 +55,8 @@ class EvidenceTest {
   private ExactSolver solver() {
     return new ExactSolver(
         Tiling.forFactor(y.length),
-        covariance -> TiledCholesky.factor(covariance, Workers.SERIAL, done -> {}));
+        covariance -> TiledCholesky.factor(covariance, Workers.SERIAL, done -> {}),
+        Workers.SERIAL);
   }
 
   @ParameterizedTest

@@ -159,7 +159,9 @@ class KernelContractTest {
     Tiling tiling = Tiling.forFactor(inputs.rows());
     ExactFit fit =
         new ExactSolver(
-                tiling, covariance -> TiledCholesky.factor(covariance, Workers.SERIAL, done -> {}))
+                tiling,
+                covariance -> TiledCholesky.factor(covariance, Workers.SERIAL, done -> {}),
+                Workers.SERIAL)
             .solve(
                 Observations.of(inputs, new Matrix(inputs.rows(), 1)),
                 new Hyperparameters(kernel, noise),
