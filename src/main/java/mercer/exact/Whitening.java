@@ -34,10 +34,12 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
     return variances;
   }
 
-  /** The whole matrix of which {@link #latentVariances} is the diagonal. */
+  /**
+   * The whole matrix of which {@link #latentVariances} is the diagonal. It overwrites {@code
+   * prior}, since a small heap may have no room in one piece for a second square.
+   */
   Matrix covariance(Matrix prior, Panel cross, Matrix terms, Workers workers) {
     factor.inParts(cross, workers, factor::solve);
-    Matrix covariance;
     try (Scratch scratch = new Scratch()) {
       Panel sum = scratch.copyOf(prior);
       new Dense(workers).multiplySymmetric(-1, cross.transpose(), 1, sum);
@@ -46,14 +48,16 @@ public record Whitening(Factor factor, WhitenedBasis basis) {
         new Dense(workers)
             .multiplySymmetric(1, trendGaps(scratch, cross, terms).transpose(), 1, sum);
       }
-      covariance = sum.toLowerMatrix();
-    }
-    for (int column = 0; column < covariance.rows(); column++) {
-      for (int row = 0; row < column; row++) {
-        covariance.set(row, column, covariance.values()[row * covariance.rows() + column]);
+      for (int j = 0; j < prior.rows(); j++) {
+        sum.read(j, j, prior.values(), j * prior.rows() + j, prior.rows() - j);
       }
     }
-    return covariance;
+    for (int column = 0; column < prior.rows(); column++) {
+      for (int row = 0; row < column; row++) {
+        prior.set(row, column, prior.values()[row * prior.rows() + column]);
+      }
+    }
+    return prior;
   }
 
   /**
