@@ -1,5 +1,6 @@
 package mercer.learn;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -36,7 +37,21 @@ final class Contender {
 
   /** A contender in another space that starts where this one is. */
   Contender successor(SearchSpace other) {
-    return new Contender(other, maxIter, other.borrow(space, result.best().x));
+    return in(other, other.borrow(space, result.best().x));
+  }
+
+  /** A contender in another space that starts at this point of it. */
+  Contender in(SearchSpace other, double[] start) {
+    return new Contender(other, maxIter, start);
+  }
+
+  SearchSpace space() {
+    return space;
+  }
+
+  /** The logarithms of its parameters, by {@link Axis#index}. */
+  double[] logs() {
+    return Arrays.stream(space.values(result.best().x)).map(Math::log).toArray();
   }
 
   Hyperparameters hyperparameters() {
@@ -63,6 +78,14 @@ final class Contender {
     if (!Double.isFinite(loss())) {
       // Values that suited fewer rows can make the covariance of more rows singular.
       result = Descent.Result.at(point(space.start()), Descent.Curvature.unknown());
+    }
+  }
+
+  /** Moves to this point if it is better, without a descent. */
+  void consider(double[] x) {
+    Descent.Point other = point(x);
+    if (other.loss < loss()) {
+      result = Descent.Result.at(other, Descent.Curvature.unknown());
     }
   }
 

@@ -146,6 +146,7 @@ public record Learner(
       } else {
         round.race(field);
       }
+      round.tie(field, rows);
       Contender winner =
           round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
       if (exact && !settings.warm()) {
@@ -165,6 +166,7 @@ public record Learner(
     Contender winner;
     try (Round round = round(stages, last, whole.terms(leader(field), false), false)) {
       round.race(field);
+      round.tie(field, rows);
       winner = round.refine(field.get(0), reserves.get());
     }
     try (Round round =

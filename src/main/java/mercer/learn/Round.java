@@ -2,7 +2,9 @@ package mercer.learn;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
+import mercer.data.Observations;
 
 /**
  * The contest of candidate kernels on one stage's objective. A field is left sorted, best first.
@@ -11,7 +13,7 @@ final class Round implements AutoCloseable {
   /** How much coarser than {@code tol} the search is until a winner is known. */
   private static final double COARSE = 30;
 
-  private static final double NO_RIVAL = Double.POSITIVE_INFINITY;
+  static final double NO_RIVAL = Double.POSITIVE_INFINITY;
 
   private final Objective objective;
   private final int rows;
@@ -57,6 +59,26 @@ final class Round implements AutoCloseable {
     rank(field);
   }
 
+  /** Ties lengths in the whole field if the leader gains by it. */
+  void tie(List<Contender> field, Observations sample) {
+    Contender free = field.get(0);
+    if (Tying.mayHelp(free.space(), rows)) {
+      new Tying(free, this).search(sample).ifPresent(tied -> imitate(field, tied));
+    }
+  }
+
+  private void imitate(List<Contender> field, Contender tied) {
+    field.set(0, tied);
+    for (int place = 1; place < field.size(); place++) {
+      Optional<SearchSpace> alike = field.get(place).space().tiedLike(tied.space());
+      if (alike.isPresent()) {
+        field.set(place, tied.successor(alike.get()));
+        enter(field.get(place), tied.loss());
+      }
+    }
+    rank(field);
+  }
+
   /** Makes each of these contenders show that it does better than plain noise. */
   void doubt(List<Contender> contenders) {
     contenders.forEach(contender -> contender.preferNoise(coarse, rows));
@@ -66,7 +88,7 @@ final class Round implements AutoCloseable {
   Contender refine(Contender leader, List<SearchSpace> reserves) {
     Contender winner = leader;
     for (SearchSpace space : reserves) {
-      Contender reserve = leader.successor(space);
+      Contender reserve = leader.successor(space.tiedLike(leader.space()).orElse(space));
       // It starts with no curvature, so its first steps say little of where it will end.
       enter(reserve, NO_RIVAL);
       winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
@@ -85,12 +107,18 @@ final class Round implements AutoCloseable {
   }
 
   private void enter(Contender contender, double rival) {
+    enter(contender, rival, List.of());
+  }
+
+  /** Takes a contender as far as it may beat its rival, from its own point or a better start. */
+  void enter(Contender contender, double rival, List<double[]> starts) {
     contender.enter(
         at -> {
           progress.accept(++evaluations);
           return objective.evaluate(at);
         },
         rows);
+    starts.forEach(contender::consider);
     contender.descend(coarse, rival);
   }
 

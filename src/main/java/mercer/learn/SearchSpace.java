@@ -2,10 +2,15 @@ package mercer.learn;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import mercer.data.Inputs;
 import mercer.data.Observations;
@@ -13,6 +18,7 @@ import mercer.kernel.Kernel;
 import mercer.kernel.Parameter;
 import mercer.kernel.Parameter.Origin;
 import mercer.kernel.Parameter.Role;
+import org.apache.commons.math3.util.CombinatoricsUtils;
 
 /**
  * The logarithms of one kernel's free parameters, and of the noise if it is learned, with their
@@ -44,26 +50,6 @@ final class SearchSpace {
    */
   private static final double PERIOD_STEPS = 10;
 
-  /**
-   * A free logarithm.
-   *
-   * @param index its place in the gradient of an objective
-   * @param centre that of its prior
-   * @param unit the change of the logarithm for a step of 1 along the axis
-   */
-  private record Axis(
-      int index,
-      Role role,
-      double start,
-      double centre,
-      double typical,
-      double width,
-      double unit) {
-    boolean isLength() {
-      return role == Role.LENGTH || role == Role.RATE;
-    }
-  }
-
   private final Kernel kernel;
   private final boolean warm;
   private final double startingNoise;
@@ -74,12 +60,20 @@ final class SearchSpace {
   private final double spacing;
 
   private final List<Axis> axes = new ArrayList<>();
+  private final Map<Axis, Integer> ownLengths = new LinkedHashMap<>();
+
+  /** Lengths that are one multiple of their typical values. Only the first is among the axes. */
+  private final Set<Axis> tied = new LinkedHashSet<>();
+
+  /** What the choice of these lengths among all costs, in nats. */
+  private final double choiceCost;
 
   SearchSpace(Kernel kernel, Observations rows, LabelScale scale, Learner.Settings settings) {
     Noise noise = settings.noise();
     Inputs inputs = rows.inputs();
     this.kernel = kernel;
     warm = settings.warm();
+    choiceCost = 0;
     List<Parameter> parameters = kernel.parameters();
     double[] typical = kernel.typicalFor(inputs, scale.signal()).values();
     findPeriods(parameters, rows, typical);
@@ -94,6 +88,11 @@ final class SearchSpace {
                 ? Math.min(1, centre / inputs.scale(parameter.inputs()) / PERIOD_STEPS)
                 : 1;
         addAxis(index, parameter.role(), centre, typical[index], width(parameter.role()), unit);
+        if (parameter.role() == Role.LENGTH
+            && parameter.inputs().size() == 1
+            && (warm || parameter.origin() == Origin.OMITTED)) {
+          ownLengths.put(axes.get(axes.size() - 1), parameter.inputs().get(0));
+        }
       }
     }
     noiseIndex = typical.length;
@@ -106,6 +105,48 @@ final class SearchSpace {
       double centre = startingNoise > 0 ? startingNoise : 1e-8 * typicalNoise;
       addAxis(noiseIndex, Role.VARIANCE, centre, typicalNoise, NOISE_PRIOR_WIDTH, 1);
     }
+  }
+
+  private SearchSpace(SearchSpace free, Collection<Axis> lengths) {
+    kernel = free.kernel;
+    warm = free.warm;
+    startingNoise = free.startingNoise;
+    noiseIndex = free.noiseIndex;
+    labelVariation = free.labelVariation;
+    spacing = free.spacing;
+    ownLengths.putAll(free.ownLengths);
+    tied.addAll(lengths);
+    choiceCost = CombinatoricsUtils.binomialCoefficientLog(ownLengths.size(), tied.size());
+    free.axes.stream().filter(axis -> !isTied(axis) || axis.equals(tiedAxis())).forEach(axes::add);
+  }
+
+  /** The lengths that belong to one input each and were left to learning, with their inputs. */
+  Map<Axis, Integer> ownLengths() {
+    return ownLengths;
+  }
+
+  /** This space, in which nothing is tied, with some of its {@link #ownLengths} tied. */
+  SearchSpace tying(Collection<Axis> lengths) {
+    return new SearchSpace(this, lengths);
+  }
+
+  /** The same with the lengths that another space ties, if there are any and this one has them. */
+  Optional<SearchSpace> tiedLike(SearchSpace other) {
+    return Optional.of(other.tied)
+        .filter(lengths -> !lengths.isEmpty() && ownLengths.keySet().containsAll(lengths))
+        .map(this::tying);
+  }
+
+  boolean isTied(Axis axis) {
+    return !tied.isEmpty() && tied.contains(axis);
+  }
+
+  boolean isNoise(Axis axis) {
+    return axis.index() == noiseIndex;
+  }
+
+  private Axis tiedAxis() {
+    return tied.iterator().next();
   }
 
   /** The noise as it is given, or else a typical one. */
@@ -159,7 +200,7 @@ final class SearchSpace {
     for (int k = 0; k < x.length; k++) {
       if (k < point.length && axes.get(k).equals(other.axes.get(k))) {
         x[k] = point[k];
-      } else if (axes.get(k).index() == noiseIndex) {
+      } else if (isNoise(axes.get(k))) {
         x[k] = point[point.length - 1];
       }
     }
@@ -168,7 +209,12 @@ final class SearchSpace {
 
   /** Written values, and typical ones for the rest. */
   double[] start() {
-    return axes.stream().mapToDouble(axis -> axis.start() / axis.unit()).toArray();
+    return point(Axis::start);
+  }
+
+  /** The point with these logarithms. */
+  double[] point(ToDoubleFunction<Axis> log) {
+    return axes.stream().mapToDouble(axis -> log.applyAsDouble(axis) / axis.unit()).toArray();
   }
 
   /** Starts with little noise and ever shorter lengths, down to the spacing of the rows. */
@@ -201,10 +247,7 @@ final class SearchSpace {
     for (int k = 0; k < x.length; k++) {
       Axis axis = axes.get(k);
       if (axis.role() == Role.VARIANCE) {
-        x[k] =
-            axis.index() == noiseIndex
-                ? Math.log(labelVariation)
-                : axis.typical() + Math.log(FAINT);
+        x[k] = isNoise(axis) ? Math.log(labelVariation) : axis.typical() + Math.log(FAINT);
       }
     }
     return x;
@@ -212,7 +255,7 @@ final class SearchSpace {
 
   /** The noise at this point, as a part of the labels' variance. */
   double noiseShare(double[] x) {
-    return at(x).noiseVariance() / labelVariation;
+    return values(x)[noiseIndex] / labelVariation;
   }
 
   /** Typical values but for scaled lengths and less noise. Periods stay as they were written. */
@@ -224,7 +267,7 @@ final class SearchSpace {
         x[k] =
             axis.typical()
                 + (axis.role() == Role.RATE ? -1 : 1) * Math.log(lengthFactor.applyAsDouble(axis));
-      } else if (axis.index() == noiseIndex) {
+      } else if (isNoise(axis)) {
         x[k] = axis.typical() + Math.log(QUIET);
       } else {
         x[k] = axis.role() == Role.VARIANCE ? axis.typical() : axis.centre() / axis.unit();
@@ -234,19 +277,29 @@ final class SearchSpace {
   }
 
   Hyperparameters at(double[] x) {
+    double[] values = values(x);
+    return new Hyperparameters(
+        kernel.withValues(Arrays.stream(values).iterator()), values[noiseIndex]);
+  }
+
+  /** All parameters and the noise, by {@link Axis#index}. */
+  double[] values(double[] x) {
     double[] values = Arrays.copyOf(kernel.values(), noiseIndex + 1);
     values[noiseIndex] = startingNoise;
     for (int k = 0; k < x.length; k++) {
       values[axes.get(k).index()] = Math.exp(x[k] * axes.get(k).unit());
     }
-    return new Hyperparameters(
-        kernel.withValues(Arrays.stream(values).iterator()), values[noiseIndex]);
+    for (Axis axis : tied) {
+      Axis first = tiedAxis();
+      values[axis.index()] = values[first.index()] * Math.exp(axis.typical() - first.typical());
+    }
+    return values;
   }
 
   /** The negative log posterior per row, whose curvature is alike for any number of rows. */
   Evaluation loss(double[] x, Evaluation likelihood, int rows) {
     // Each parameter costs a nat, so that a larger kernel has to earn its place.
-    double value = (x.length - likelihood.value()) / rows;
+    double value = (x.length + choiceCost - likelihood.value()) / rows;
     double[] gradient = new double[x.length];
     for (int k = 0; k < x.length; k++) {
       Axis axis = axes.get(k);
@@ -256,9 +309,12 @@ final class SearchSpace {
       double high = Math.max(axis.centre(), axis.typical()) + WALL;
       double beyond = log - Math.max(low, Math.min(high, log));
       value += (deviation * deviation / rows + beyond * beyond) / 2;
-      gradient[k] =
-          axis.unit()
-              * ((deviation / axis.width() - likelihood.gradient()[axis.index()]) / rows + beyond);
+      double[] slopes = likelihood.gradient();
+      double slope =
+          isTied(axis)
+              ? tied.stream().mapToDouble(each -> slopes[each.index()]).sum()
+              : slopes[axis.index()];
+      gradient[k] = axis.unit() * ((deviation / axis.width() - slope) / rows + beyond);
     }
     return new Evaluation(value, gradient);
   }

@@ -20,13 +20,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LearningTest {
-  private static Dataset<Row> sample(
-      int rows, int inputs, ToDoubleFunction<double[]> truth, double noise) {
+  static Dataset<Row> sample(int rows, int inputs, ToDoubleFunction<double[]> truth, double noise) {
     double[][] x = Samples.uniform(rows, inputs, rows);
     return Frames.of(x, Samples.labels(x, truth, noise));
   }
 
-  private static Accuracy accuracy(
+  static Accuracy accuracy(
       GaussianProcessModel model, ToDoubleFunction<double[]> truth, double noise) {
     return Accuracy.of(
             model.transform(sample(777, model.numFeatures(), truth, noise)),
