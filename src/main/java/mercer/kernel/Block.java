@@ -1,9 +1,7 @@
 package mercer.kernel;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import mercer.linalg.Panel;
@@ -23,10 +21,11 @@ public final class Block implements AutoCloseable {
   private static final ThreadLocal<Block> IDLE = new ThreadLocal<>();
 
   private final int capacity;
-  private final List<double[]> columns = new ArrayList<>();
-  private final List<double[]> vectors = new ArrayList<>();
+
   private final Scratch scratch = new Scratch();
   private final Map<Object, Panel> kept = new HashMap<>();
+  private double[][] columns = {};
+  private double[][] vectors = {};
   private @Nullable Block spare;
   private int from;
   private int to;
@@ -76,12 +75,18 @@ public final class Block implements AutoCloseable {
 
   /** The entries for right row {@code first() + index}. */
   public double[] column(int index) {
-    return grow(columns, index);
+    if (index >= columns.length) {
+      columns = grown(columns, Math.max(width, index + 1));
+    }
+    return columns[index];
   }
 
   /** A scratch column of arbitrary contents. */
   double[] vector(int index) {
-    return grow(vectors, index);
+    if (index >= vectors.length) {
+      vectors = grown(vectors, index + 1);
+    }
+    return vectors[index];
   }
 
   /** Sets the covered range of one of this block's arrays to zero, and returns it. */
@@ -115,10 +120,9 @@ public final class Block implements AutoCloseable {
     }
   }
 
-  private double[] grow(List<double[]> arrays, int index) {
-    while (arrays.size() <= index) {
-      arrays.add(new double[capacity]);
-    }
-    return arrays.get(index);
+  private double[][] grown(double[][] arrays, int count) {
+    double[][] more = new double[count][];
+    Arrays.setAll(more, k -> k < arrays.length ? arrays[k] : new double[capacity]);
+    return more;
   }
 }

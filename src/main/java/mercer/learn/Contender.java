@@ -18,8 +18,8 @@ final class Contender {
 
   private static final double NOISE_FREE_SHARE = 1e-4;
 
-  private final SearchSpace space;
   private final int maxIter;
+  private SearchSpace space;
   private Function<double[], Evaluation> loss;
   private Descent.Result result;
 
@@ -81,6 +81,14 @@ final class Contender {
     }
   }
 
+  /** Goes on under {@link SearchSpace#loosened} priors. */
+  void loosen() {
+    space = space.loosened();
+    result =
+        new Descent.Result(
+            point(result.best().x), result.curvature(), result.reason(), result.iterations());
+  }
+
   /** Moves to this point if it is better, without a descent. */
   void consider(double[] x) {
     Descent.Point other = point(x);
@@ -101,9 +109,9 @@ final class Contender {
    * @param thorough whether to descend from the best such start even if it looks worse at first
    */
   void escape(double tolerance, boolean thorough) {
-    restart(space.shortStarts(), tolerance, thorough || isMostlyNoise());
+    restart(new Starts(space).shortened(), tolerance, thorough || isMostlyNoise());
     if (isMostlyNoise()) {
-      restart(space.singleInputStarts(), tolerance, true);
+      restart(new Starts(space).ofSingleInputs(), tolerance, true);
     }
   }
 
@@ -114,7 +122,7 @@ final class Contender {
    */
   void preferNoise(double tolerance, int rows) {
     double margin = Math.min(MAX_MARGIN, (double) space.size() / rows);
-    Descent.Point start = point(space.noisyStart());
+    Descent.Point start = point(new Starts(space).noisy());
     if (start.loss < loss() + NEAR * margin) {
       Descent.Result noise =
           Descent.resume(

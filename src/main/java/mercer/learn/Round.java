@@ -93,6 +93,10 @@ final class Round implements AutoCloseable {
       enter(reserve, NO_RIVAL);
       winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
     }
+    // The usual priors guard the choice of a kernel, and a fit of few rows.
+    if (fine < coarse && winner.space().isAmple(rows)) {
+      winner.loosen();
+    }
     winner.descend(fine, NO_RIVAL);
     return winner;
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,16 +29,16 @@ final class SearchSpace {
   /** The usual start for the noise, as a part of the labels' variance. */
   private static final double NOISE_SHARE = 0.1;
 
-  /** A restart's noise, as a part of the usual start. */
-  private static final double QUIET = 0.1;
+  private static final int AMPLE_ROWS_PER_LENGTH = 10;
 
-  /** The signal of {@link #noisyStart}, as a part of the usual start. */
-  private static final double FAINT = 0.02;
-
-  private static final double SHRINK = 4;
-  private static final int MAX_SINGLE_INPUT_STARTS = 32;
-
+  private static final double PRIOR_WIDTH = 2;
+  private static final double VARIANCE_PRIOR_WIDTH = 3;
   private static final double NOISE_PRIOR_WIDTH = 5;
+
+  /** These two are the widths of {@link #loosened} priors. */
+  private static final double LOOSE_VARIANCE_WIDTH = 10;
+
+  private static final double COMMON_FACTOR_WIDTH = 5;
 
   /**
    * Beyond this distance from its typical value the prior of a logarithm grows with the rows. Only
@@ -52,15 +53,18 @@ final class SearchSpace {
 
   private final Kernel kernel;
   private final boolean warm;
+  private final boolean loose;
   private final double startingNoise;
   private final int noiseIndex;
   private final double labelVariation;
 
-  /** The distance between neighbouring rows, roughly, as a part of a typical length. */
   private final double spacing;
 
   private final List<Axis> axes = new ArrayList<>();
   private final Map<Axis, Integer> ownLengths = new LinkedHashMap<>();
+
+  /** The kernel's variances that were left to learning. */
+  private final Set<Axis> openVariances = new HashSet<>();
 
   /** Lengths that are one multiple of their typical values. Only the first is among the axes. */
   private final Set<Axis> tied = new LinkedHashSet<>();
@@ -74,9 +78,11 @@ final class SearchSpace {
     this.kernel = kernel;
     warm = settings.warm();
     choiceCost = 0;
+    loose = false;
     List<Parameter> parameters = kernel.parameters();
     double[] typical = kernel.typicalFor(inputs, scale.signal()).values();
     findPeriods(parameters, rows, typical);
+
     for (int index = 0; index < typical.length; index++) {
       Parameter parameter = parameters.get(index);
       if (parameter.origin() != Origin.FIXED
@@ -88,10 +94,13 @@ final class SearchSpace {
                 ? Math.min(1, centre / inputs.scale(parameter.inputs()) / PERIOD_STEPS)
                 : 1;
         addAxis(index, parameter.role(), centre, typical[index], width(parameter.role()), unit);
-        if (parameter.role() == Role.LENGTH
-            && parameter.inputs().size() == 1
-            && (warm || parameter.origin() == Origin.OMITTED)) {
-          ownLengths.put(axes.get(axes.size() - 1), parameter.inputs().get(0));
+        if (warm || parameter.origin() == Origin.OMITTED) {
+          Axis axis = axes.get(axes.size() - 1);
+          if (axis.role() == Role.VARIANCE) {
+            openVariances.add(axis);
+          } else if (axis.role() == Role.LENGTH && parameter.inputs().size() == 1) {
+            ownLengths.put(axis, parameter.inputs().get(0));
+          }
         }
       }
     }
@@ -107,14 +116,16 @@ final class SearchSpace {
     }
   }
 
-  private SearchSpace(SearchSpace free, Collection<Axis> lengths) {
+  private SearchSpace(SearchSpace free, Collection<Axis> lengths, boolean loose) {
     kernel = free.kernel;
     warm = free.warm;
+    this.loose = loose;
     startingNoise = free.startingNoise;
     noiseIndex = free.noiseIndex;
     labelVariation = free.labelVariation;
     spacing = free.spacing;
     ownLengths.putAll(free.ownLengths);
+    openVariances.addAll(free.openVariances);
     tied.addAll(lengths);
     choiceCost = CombinatoricsUtils.binomialCoefficientLog(ownLengths.size(), tied.size());
     free.axes.stream().filter(axis -> !isTied(axis) || axis.equals(tiedAxis())).forEach(axes::add);
@@ -127,7 +138,21 @@ final class SearchSpace {
 
   /** This space, in which nothing is tied, with some of its {@link #ownLengths} tied. */
   SearchSpace tying(Collection<Axis> lengths) {
-    return new SearchSpace(this, lengths);
+    return new SearchSpace(this, lengths, loose);
+  }
+
+  /** Whether this many rows are enough to learn every length from. */
+  boolean isAmple(int rows) {
+    return rows > AMPLE_ROWS_PER_LENGTH * Math.max(1, ownLengths.size());
+  }
+
+  /**
+   * The same axes with wide priors on the variances, and on a factor that the lengths have in
+   * common. A smooth function is best told by a large variance and lengths that are all long, but
+   * the evidence rises so slowly that way that the usual priors stop it short.
+   */
+  SearchSpace loosened() {
+    return new SearchSpace(this, tied, true);
   }
 
   /** The same with the lengths that another space ties, if there are any and this one has them. */
@@ -185,7 +210,20 @@ final class SearchSpace {
   }
 
   private static double width(Role role) {
-    return role == Role.VARIANCE ? 3 : 2;
+    return role == Role.VARIANCE ? VARIANCE_PRIOR_WIDTH : PRIOR_WIDTH;
+  }
+
+  /** The distance between neighbouring rows, roughly, as a part of a typical length. */
+  double spacing() {
+    return spacing;
+  }
+
+  double labelVariation() {
+    return labelVariation;
+  }
+
+  List<Axis> lengths() {
+    return axes.stream().filter(Axis::isLength).toList();
   }
 
   int size() {
@@ -217,63 +255,9 @@ final class SearchSpace {
     return axes.stream().mapToDouble(axis -> log.applyAsDouble(axis) / axis.unit()).toArray();
   }
 
-  /** Starts with little noise and ever shorter lengths, down to the spacing of the rows. */
-  List<double[]> shortStarts() {
-    List<double[]> starts = new ArrayList<>();
-    for (double factor = 1; factor >= spacing / SHRINK; factor /= SHRINK) {
-      double shortened = factor;
-      starts.add(quietStart(axis -> shortened));
-    }
-    return starts;
-  }
-
-  /** Starts in which the label varies quickly with one input, and slowly with all others. */
-  List<double[]> singleInputStarts() {
-    List<Axis> lengths = axes.stream().filter(Axis::isLength).toList();
-    List<double[]> starts = new ArrayList<>();
-    if (lengths.size() > 1 && lengths.size() <= MAX_SINGLE_INPUT_STARTS) {
-      for (Axis chosen : lengths) {
-        for (double factor : new double[] {1.0 / 12, 1.0 / 60}) {
-          starts.add(quietStart(axis -> axis.equals(chosen) ? factor : 10));
-        }
-      }
-    }
-    return starts;
-  }
-
-  /** The start in which the labels are nearly all noise. */
-  double[] noisyStart() {
-    double[] x = start();
-    for (int k = 0; k < x.length; k++) {
-      Axis axis = axes.get(k);
-      if (axis.role() == Role.VARIANCE) {
-        x[k] = isNoise(axis) ? Math.log(labelVariation) : axis.typical() + Math.log(FAINT);
-      }
-    }
-    return x;
-  }
-
   /** The noise at this point, as a part of the labels' variance. */
   double noiseShare(double[] x) {
     return values(x)[noiseIndex] / labelVariation;
-  }
-
-  /** Typical values but for scaled lengths and less noise. Periods stay as they were written. */
-  private double[] quietStart(ToDoubleFunction<Axis> lengthFactor) {
-    double[] x = new double[axes.size()];
-    for (int k = 0; k < x.length; k++) {
-      Axis axis = axes.get(k);
-      if (axis.isLength()) {
-        x[k] =
-            axis.typical()
-                + (axis.role() == Role.RATE ? -1 : 1) * Math.log(lengthFactor.applyAsDouble(axis));
-      } else if (isNoise(axis)) {
-        x[k] = axis.typical() + Math.log(QUIET);
-      } else {
-        x[k] = axis.role() == Role.VARIANCE ? axis.typical() : axis.centre() / axis.unit();
-      }
-    }
-    return x;
   }
 
   Hyperparameters at(double[] x) {
@@ -300,11 +284,15 @@ final class SearchSpace {
   Evaluation loss(double[] x, Evaluation likelihood, int rows) {
     // Each parameter costs a nat, so that a larger kernel has to earn its place.
     double value = (x.length + choiceCost - likelihood.value()) / rows;
+    double common = commonFactor(x);
+    value += Math.pow(common / COMMON_FACTOR_WIDTH, 2) / rows / 2;
     double[] gradient = new double[x.length];
     for (int k = 0; k < x.length; k++) {
       Axis axis = axes.get(k);
       double log = x[k] * axis.unit();
-      double deviation = (log - axis.centre()) / axis.width();
+      double centre = axis.centre() + (ownLengths.containsKey(axis) ? common : 0);
+      double width = loose && openVariances.contains(axis) ? LOOSE_VARIANCE_WIDTH : axis.width();
+      double deviation = (log - centre) / width;
       double low = Math.min(axis.centre(), axis.typical()) - WALL;
       double high = Math.max(axis.centre(), axis.typical()) + WALL;
       double beyond = log - Math.max(low, Math.min(high, log));
@@ -314,8 +302,23 @@ final class SearchSpace {
           isTied(axis)
               ? tied.stream().mapToDouble(each -> slopes[each.index()]).sum()
               : slopes[axis.index()];
-      gradient[k] = axis.unit() * ((deviation / axis.width() - slope) / rows + beyond);
+      gradient[k] = axis.unit() * ((deviation / width - slope) / rows + beyond);
     }
     return new Evaluation(value, gradient);
+  }
+
+  /**
+   * The logarithm of the factor at which the priors are greatest, so it adds no slope of its own.
+   */
+  private double commonFactor(double[] x) {
+    double sum = 0;
+    int count = 0;
+    for (int k = 0; loose && k < x.length; k++) {
+      if (ownLengths.containsKey(axes.get(k))) {
+        sum += x[k] - axes.get(k).centre();
+        count++;
+      }
+    }
+    return count < 2 ? 0 : sum / (count + Math.pow(PRIOR_WIDTH / COMMON_FACTOR_WIDTH, 2));
   }
 }

@@ -17,10 +17,7 @@ final class Tying {
   /** Fewer lengths are too few to fit noise with. */
   private static final int MIN_LENGTHS = 5;
 
-  /** With more rows than this for each length, tying gains too little to pay for its search. */
-  private static final int ROWS_PER_LENGTH = 10;
-
-  /** With more lengths than this, it is tried for any number of rows. */
+  /** Up to this many lengths, tying gains too little on ample rows to pay for its search. */
   private static final int MANY_LENGTHS = 32;
 
   /** Two inputs may matter only together, so one step without a gain does not end the search. */
@@ -40,7 +37,7 @@ final class Tying {
 
   static boolean mayHelp(SearchSpace space, int rows) {
     int lengths = space.ownLengths().size();
-    return lengths >= MIN_LENGTHS && (rows <= ROWS_PER_LENGTH * lengths || lengths > MANY_LENGTHS);
+    return lengths >= MIN_LENGTHS && (!space.isAmple(rows) || lengths > MANY_LENGTHS);
   }
 
   /**
