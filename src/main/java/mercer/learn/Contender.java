@@ -81,9 +81,13 @@ final class Contender {
     }
   }
 
-  /** Goes on under {@link SearchSpace#loosened} priors. */
+  /** Takes {@link SearchSpace#loosened} priors; {@link #enter} or {@link #rescore} must follow. */
   void loosen() {
     space = space.loosened();
+  }
+
+  /** Computes the loss again, and keeps all else. */
+  void rescore() {
     result =
         new Descent.Result(
             point(result.best().x), result.curvature(), result.reason(), result.iterations());

@@ -140,6 +140,9 @@ public record Learner(
     boolean exact = stage.kind() == Stage.Kind.EXACT;
     // The optimum of blocks is only near the true one, so there is no use in pinning it down.
     try (Round round = round(stages, last, terms(stage, leader(field)), exact)) {
+      if (field.size() == 1) {
+        round.loosen(field.get(0));
+      }
       // Every optimum needs one search for a better one among nearby rows, where it is cheapest.
       if (stages.size() < 3 && !settings.warm()) {
         round.explore(field, last == 0);

@@ -18,6 +18,7 @@ final class Round implements AutoCloseable {
   private final Objective objective;
   private final int rows;
   private final int blocks;
+  private final boolean precise;
   private final double fine;
   private final double coarse;
   private final IntConsumer progress;
@@ -33,6 +34,7 @@ final class Round implements AutoCloseable {
     this.objective = objective;
     this.rows = rows;
     this.blocks = blocks;
+    this.precise = precise;
     this.fine = precise ? tolerance : COARSE * tolerance;
     this.coarse = COARSE * tolerance;
     this.progress = progress;
@@ -93,12 +95,25 @@ final class Round implements AutoCloseable {
       enter(reserve, NO_RIVAL);
       winner = reserve.loss() < winner.loss() - coarse ? reserve : winner;
     }
-    // The usual priors guard the choice of a kernel, and a fit of few rows.
-    if (fine < coarse && winner.space().isAmple(rows)) {
-      winner.loosen();
+    if (loosen(winner)) {
+      winner.rescore();
     }
     winner.descend(fine, NO_RIVAL);
     return winner;
+  }
+
+  /**
+   * Widens the priors of a contender that has no rival left, if the rows are ample and its optimum
+   * is to be pinned down. The usual priors guard the choice of a kernel, and a fit of few rows.
+   *
+   * @return whether that changed them
+   */
+  boolean loosen(Contender winner) {
+    boolean changes = precise && winner.space().isAmple(rows) && !winner.space().isLoose();
+    if (changes) {
+      winner.loosen();
+    }
+    return changes;
   }
 
   LearningReport report(Contender winner) {

@@ -166,6 +166,10 @@ final class SearchSpace {
     return !tied.isEmpty() && tied.contains(axis);
   }
 
+  boolean isLoose() {
+    return loose;
+  }
+
   boolean isNoise(Axis axis) {
     return axis.index() == noiseIndex;
   }

@@ -40,7 +40,7 @@ interface Blas {
   /** C = alpha A B + beta C. */
   void gemm(double alpha, Panel a, Panel b, double beta, Panel c);
 
-  /** The lower triangle of C = alpha A A' + beta C. */
+  /** The lower triangle of C = alpha A A' + beta C. What lies above it becomes arbitrary. */
   void syrk(double alpha, Panel a, double beta, Panel c);
 
   /** Applies T or its inverse to B from the left or the right. T is stored as a lower triangle. */

@@ -4,6 +4,9 @@ import java.nio.DoubleBuffer;
 
 /** The bundled OpenBLAS, on off-heap memory: its overloads for Java arrays copy every operand. */
 final class OpenBlas implements Blas {
+  /** Small general products skip OpenBLAS's packing, so a whole square costs less than its half. */
+  private static final int SMALL_ORDER = 64;
+
   private final Cblas cblas = BundleLoader.cblas();
 
   @Override
@@ -41,8 +44,12 @@ final class OpenBlas implements Blas {
 
   @Override
   public void syrk(double alpha, Panel a, double beta, Panel c) {
-    cblas.syrk(
-        a.transposed, c.rows(), a.columns(), alpha, start(a), a.stride, beta, start(c), c.stride);
+    if (c.rows() <= SMALL_ORDER && a.columns() <= 2 * SMALL_ORDER) {
+      gemm(alpha, a, a.transpose(), beta, c);
+    } else {
+      cblas.syrk(
+          a.transposed, c.rows(), a.columns(), alpha, start(a), a.stride, beta, start(c), c.stride);
+    }
   }
 
   @Override
