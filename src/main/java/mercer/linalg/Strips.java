@@ -88,9 +88,14 @@ public final class Strips implements Serializable {
 
   /** A copy where the BLAS can work on it. */
   Panel copyTo(Scratch scratch) {
-    Panel copy = scratch.panel(rows, columns);
-    for (int j = 0; j < columns; j++) {
-      copy.write(0, j, array(j), offset(j), rows);
+    return copyTo(scratch, 0, columns);
+  }
+
+  /** The same for columns {@code from} (inclusive) to {@code to} (exclusive). */
+  Panel copyTo(Scratch scratch, int from, int to) {
+    Panel copy = scratch.panel(rows, to - from);
+    for (int j = from; j < to; j++) {
+      copy.write(0, j - from, array(j), offset(j), rows);
     }
     return copy;
   }

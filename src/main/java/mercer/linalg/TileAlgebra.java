@@ -8,6 +8,9 @@ import java.util.function.IntFunction;
  * the order of that sum, so a tile comes out the same whenever it is computed.
  */
 public record TileAlgebra(TileSource source, Grid grid, Dense dense) {
+  /** Operands are copied this many columns at a time, so that they are still cached when used. */
+  private static final int SLAB_COLUMNS = 256;
+
   /** What one share takes away from a tile, negated. */
   public Strips share(Tile tile, int share, Tiles factor) {
     try (Scratch scratch = new Scratch()) {
@@ -51,13 +54,19 @@ public record TileAlgebra(TileSource source, Grid grid, Dense dense) {
 
   private void subtract(Tile tile, int k, Tiles factor, double keep, Panel sum) {
     Workers.checkCancelled();
-    try (Scratch operands = new Scratch()) {
-      Panel own = factor.get(new Tile(tile.row(), k)).copyTo(operands);
-      if (tile.onDiagonal()) {
-        dense.multiplySymmetric(-1, own, keep, sum);
-      } else {
-        Panel right = factor.get(new Tile(tile.column(), k)).copyTo(operands).transpose();
-        dense.multiplyInParts(-1, own, right, keep, sum);
+    Strips left = factor.get(new Tile(tile.row(), k));
+    Strips right = tile.onDiagonal() ? left : factor.get(new Tile(tile.column(), k));
+    Tiling slabs = Tiling.even(left.columns(), SLAB_COLUMNS);
+    for (int slab = 0; slab < slabs.count(); slab++) {
+      try (Scratch operands = new Scratch()) {
+        Panel own = left.copyTo(operands, slabs.start(slab), slabs.end(slab));
+        double kept = slab == 0 ? keep : 1;
+        if (tile.onDiagonal()) {
+          dense.multiplySymmetric(-1, own, kept, sum);
+        } else {
+          Panel other = right.copyTo(operands, slabs.start(slab), slabs.end(slab));
+          dense.multiplyInParts(-1, own, other.transpose(), kept, sum);
+        }
       }
     }
   }
