@@ -31,8 +31,7 @@ final class Contender {
     this.space = space;
     this.maxIter = maxIter;
     loss = x -> new Evaluation(Double.POSITIVE_INFINITY, new double[x.length]);
-    result =
-        Descent.Result.at(new Descent.Point(start, loss.apply(start)), Descent.Curvature.unknown());
+    result = afresh(point(start));
   }
 
   /** A contender in another space that starts where this one is. */
@@ -77,7 +76,7 @@ final class Contender {
     result = Descent.Result.at(point(result.best().x), result.curvature());
     if (!Double.isFinite(loss())) {
       // Values that suited fewer rows can make the covariance of more rows singular.
-      result = Descent.Result.at(point(space.start()), Descent.Curvature.unknown());
+      result = afresh(point(space.start()));
     }
   }
 
@@ -97,7 +96,7 @@ final class Contender {
   void consider(double[] x) {
     Descent.Point other = point(x);
     if (other.loss < loss()) {
-      result = Descent.Result.at(other, Descent.Curvature.unknown());
+      result = afresh(other);
     }
   }
 
@@ -129,12 +128,7 @@ final class Contender {
     Descent.Point start = point(new Starts(space).noisy());
     if (start.loss < loss() + NEAR * margin) {
       Descent.Result noise =
-          Descent.resume(
-              loss,
-              Descent.Result.at(start, Descent.Curvature.unknown()),
-              maxIter,
-              tolerance,
-              Double.POSITIVE_INFINITY);
+          Descent.resume(loss, afresh(start), maxIter, tolerance, Double.POSITIVE_INFINITY);
       if (noise.best().loss < loss() + margin) {
         result = noise;
       }
@@ -155,11 +149,15 @@ final class Contender {
         .map(this::point)
         .min(Comparator.comparingDouble(start -> start.loss))
         .filter(start -> evenIfWorse || start.loss < loss())
-        .map(start -> Descent.Result.at(start, Descent.Curvature.unknown()))
+        .map(this::afresh)
         .map(start -> Descent.resume(loss, start, maxIter, tolerance, loss()))
         // The same optimum found twice must not be chosen by round-off.
         .filter(other -> other.best().loss < loss() - tolerance)
         .ifPresent(better -> result = better);
+  }
+
+  private Descent.Result afresh(Descent.Point start) {
+    return Descent.Result.at(start, new Curvature(space.valley()));
   }
 
   private Descent.Point point(double[] x) {

@@ -1,10 +1,7 @@
 package mercer.learn;
 
-import breeze.linalg.DenseVector;
-import breeze.linalg.DenseVector$;
 import breeze.optimize.DiffFunction;
 import breeze.optimize.FirstOrderException;
-import breeze.optimize.LBFGS;
 import breeze.optimize.StrongWolfeLineSearch;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -18,8 +15,6 @@ import scala.Tuple2;
  * survives a line search that fails, as those of noise-free data often do.
  */
 final class Descent {
-  private static final int MEMORY = 40;
-
   /** No first trial changes a hyperparameter by more than e to this power. */
   private static final double MAX_STEP = 2;
 
@@ -28,15 +23,6 @@ final class Descent {
 
   private static final int MAX_ZOOMS = 4;
   private static final int MAX_EXTENSIONS = 8;
-
-  /** What L-BFGS has learned of the loss's curvature. */
-  record Curvature(LBFGS.ApproximateInverseHessian<DenseVector<Object>> inverseHessian) {
-    static Curvature unknown() {
-      return new Curvature(
-          new LBFGS<DenseVector<Object>>(1, MEMORY, 0, DenseVector$.MODULE$.space_Double())
-              .initialHistory(null, null));
-    }
-  }
 
   /** A point and its loss. */
   static final class Point {
@@ -93,13 +79,12 @@ final class Descent {
         return result(StopReason.NO_PROGRESS, iteration);
       }
       Point from = best;
-      double[] direction = direction(from.gradient);
+      double[] direction = curvature.direction(from.gradient);
       double predicted = -dot(direction, from.gradient) / 2;
       // Before a first step the curvature is only inherited, so it is trusted less.
       double hope =
           HOPE * Math.max(predicted, Double.isFinite(lastGain) ? lastGain : HOPE * predicted);
-      boolean informed = curvature.inverseHessian().historyLength() > 0;
-      boolean beaten = informed && from.loss - hope > rival;
+      boolean beaten = curvature.isInformed() && from.loss - hope > rival;
       if (predicted <= 0 || Math.max(predicted, lastGain) < tolerance || beaten) {
         return result(StopReason.CONVERGED, iteration);
       }
@@ -116,7 +101,7 @@ final class Descent {
           return result(StopReason.NO_PROGRESS, iteration + 1);
         }
         retried = true;
-        curvature = Curvature.unknown();
+        curvature = curvature.forgotten();
         lastGain = Double.POSITIVE_INFINITY;
       }
     }
@@ -127,20 +112,12 @@ final class Descent {
     return new Result(best, curvature, reason, iterations);
   }
 
-  private double[] direction(double[] gradient) {
-    return (double[]) curvature.inverseHessian().$times(new DenseVector<>(gradient)).data();
-  }
-
   private void remember(Point from, Point to) {
     double[] step = plus(to.x, -1, from.x);
     double[] change = plus(to.gradient, -1, from.gradient);
     // A pair without positive curvature would turn later directions uphill.
     if (dot(step, change) > 1e-10 * Math.sqrt(dot(step, step) * dot(change, change))) {
-      curvature =
-          new Curvature(
-              curvature
-                  .inverseHessian()
-                  .updated(new DenseVector<>(step), new DenseVector<>(change)));
+      curvature = curvature.after(step, change);
     }
   }
 
@@ -157,10 +134,7 @@ final class Descent {
               : new Tuple2<>(from.loss - slope * step, -3 * slope);
         };
     double longest = Arrays.stream(direction).map(Math::abs).max().orElseThrow();
-    double first =
-        curvature.inverseHessian().historyLength() == 0
-            ? 0.5 / longest
-            : Math.min(1, MAX_STEP / longest);
+    double first = curvature.isInformed() ? Math.min(1, MAX_STEP / longest) : 0.5 / longest;
     try {
       new StrongWolfeLineSearch(MAX_ZOOMS, MAX_EXTENSIONS).minimize(line, first);
       return true;

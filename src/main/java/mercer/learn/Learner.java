@@ -85,7 +85,7 @@ public record Learner(
     try (Scratch scratch = new Scratch()) {
       scratch.panel(1, 1);
     }
-    Descent.Curvature.unknown();
+    var unused = new Curvature(new double[0]);
   }
 
   /** Learns; with nothing to learn, returns the first candidate as it is. */

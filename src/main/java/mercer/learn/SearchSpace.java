@@ -40,6 +40,9 @@ final class SearchSpace {
 
   private static final double COMMON_FACTOR_WIDTH = 5;
 
+  /** A Matérn kernel's variance can grow as its lengths to the power 2ν, which is from 1 to 5. */
+  private static final double VALLEY_POWER = 2.5;
+
   /**
    * Beyond this distance from its typical value the prior of a logarithm grows with the rows. Only
    * labels with no variation get there, whose evidence rises without end as variances shrink.
@@ -252,6 +255,18 @@ final class SearchSpace {
   /** Written values, and typical ones for the rest. */
   double[] start() {
     return point(Axis::start);
+  }
+
+  /** The direction in which the evidence changes least: longer lengths with a larger variance. */
+  double[] valley() {
+    return point(
+        axis ->
+            switch (axis.role()) {
+              case LENGTH -> 1;
+              case RATE -> -1;
+              case VARIANCE -> isNoise(axis) ? 0 : VALLEY_POWER;
+              default -> 0;
+            });
   }
 
   /** The point with these logarithms. */
