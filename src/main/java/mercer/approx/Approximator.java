@@ -152,7 +152,7 @@ public final class Approximator {
         schema,
         learned,
         winner.jitter(),
-        winner.evidence(),
+        winner.evidence().getAsDouble(),
         winner.posterior(),
         trial == null ? Calibration.NONE : trial.calibration(),
         trials);

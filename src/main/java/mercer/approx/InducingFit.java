@@ -198,6 +198,6 @@ final class InducingFit implements AutoCloseable {
       InducingSums.Design design, InducingSums sums, int size, @Nullable Trial trial) {
     InducingPosterior.Solution solution =
         InducingPosterior.solve(design, sums, size, backend.workers());
-    return new Finalist(solution.posterior(), jitter, solution.bound(), trial);
+    return new Finalist(solution.posterior(), jitter, solution::bound, trial);
   }
 }

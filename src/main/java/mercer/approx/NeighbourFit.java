@@ -1,5 +1,6 @@
 package mercer.approx;
 
+import java.util.function.DoubleSupplier;
 import mercer.data.MeanFunction;
 import mercer.data.Observations;
 import mercer.exact.ExactFit;
@@ -26,7 +27,7 @@ final class NeighbourFit {
 
   private final Index index;
   private final ExactFit trend;
-  private final double evidence;
+  private final DoubleSupplier evidence;
   private final Workers workers;
 
   NeighbourFit(
@@ -44,8 +45,8 @@ final class NeighbourFit {
     trend = ExactSolver.local(few.rows(), workers).solve(few, at, mean).fit();
     evidence =
         few.rows() == index.rows(0)
-            ? trend.evidence()
-            : new Vecchia(index, sample, mean, true, workers).evidence(at, workers);
+            ? trend::evidence
+            : () -> new Vecchia(index, sample, mean, true, workers).evidence(at, workers);
   }
 
   /** With this many of the nearest rows. */

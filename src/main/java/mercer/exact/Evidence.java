@@ -81,6 +81,11 @@ public final class Evidence implements BlockObjective {
     }
   }
 
+  @Override
+  public boolean isGaussian() {
+    return true;
+  }
+
   /**
    * Replaces the basis and the targets as {@link Trend#estimate} does, and returns the evidence.
    */

@@ -15,6 +15,14 @@ public interface BlockObjective extends Serializable {
   /** The value alone. */
   double value(Hyperparameters at, Workers workers);
 
+  /**
+   * Whether this is a true Gaussian likelihood. Stand-ins for one need the usual priors: the
+   * Laplace approximation, for one, fails at the large variances that it would otherwise choose.
+   */
+  default boolean isGaussian() {
+    return false;
+  }
+
   /** Several blocks as one. */
   record Sum(List<BlockObjective> blocks) implements BlockObjective {
     @Override

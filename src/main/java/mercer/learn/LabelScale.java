@@ -15,12 +15,16 @@ import mercer.linalg.Vectors;
  * @param variation the shared noise at which a typical row would be all noise
  */
 record LabelScale(double signal, double variation) {
-  static LabelScale of(Observations rows, MeanFunction mean) {
+  /** The targets less any slopes and curves of the mean function. */
+  static Matrix detrended(Observations rows, MeanFunction mean) {
     boolean sloped = mean == MeanFunction.LINEAR || mean == MeanFunction.QUADRATIC;
-    Matrix targets =
-        sloped
-            ? MeanBasis.of(mean, rows.inputs()).residuals(rows.inputs(), rows.targets())
-            : rows.targets();
+    return sloped
+        ? MeanBasis.of(mean, rows.inputs()).residuals(rows.inputs(), rows.targets())
+        : rows.targets();
+  }
+
+  static LabelScale of(Observations rows, MeanFunction mean) {
+    Matrix targets = detrended(rows, mean);
     int outputs = targets.columns();
     double[] signals = new double[outputs];
     double[] variations = new double[outputs];

@@ -149,7 +149,7 @@ public record Learner(
       } else {
         round.race(field);
       }
-      round.tie(field, rows);
+      round.tie(field, rows, settings.mean());
       Contender winner =
           round.refine(exact ? field.get(0) : judge(field, stage.enlarged()), reserves.get());
       if (exact && !settings.warm()) {
@@ -169,7 +169,7 @@ public record Learner(
     Contender winner;
     try (Round round = round(stages, last, whole.terms(leader(field), false), false)) {
       round.race(field);
-      round.tie(field, rows);
+      round.tie(field, rows, settings.mean());
       winner = round.refine(field.get(0), reserves.get());
     }
     try (Round round =
@@ -227,12 +227,7 @@ public record Learner(
     Objective objective =
         large ? backend.spread(terms.blocks()) : Objective.local(terms.blocks(), backend.workers());
     return new Round(
-        objective,
-        terms.rows(),
-        terms.blocks().size(),
-        settings.tolerance(),
-        precise,
-        done -> backend.report(status + done));
+        objective, terms, settings.tolerance(), precise, done -> backend.report(status + done));
   }
 
   private Terms terms(Stage stage, Kernel leader) {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import mercer.data.InputType;
 import mercer.data.Numbers;
 import mercer.data.Observations;
-import mercer.linalg.Vectors;
+import mercer.linalg.Workers;
 
 /**
  * Finds the inputs that move the label on their own, by the label's means in a few bins of each.
@@ -22,14 +22,19 @@ final class MainEffects {
   private static final int MAX_OUTPUTS = 8;
   private static final int MAX_FOUND = 32;
 
+  /** Relative differences below this must not decide anything, since they change with the units. */
+  private static final double ROUND_OFF = 1e-6;
+
   private final List<Integer> inputs;
   private final byte[][] bins;
+  private final double[] weights;
 
   private MainEffects(Set<Integer> candidates, Observations rows) {
     inputs =
         rows.inputs().schema().where(InputType::isQuantity).stream()
             .filter(candidates::contains)
             .toList();
+    weights = rows.weights().values();
     bins = inputs.stream().map(input -> bin(rows.inputs().numbers(input))).toArray(byte[][]::new);
   }
 
@@ -48,17 +53,19 @@ final class MainEffects {
    */
   private List<Integer> on(Numbers labels) {
     double[] residuals = labels.less(labels.mean());
+    takeOut(new byte[residuals.length], residuals);
     // Chance takes a chi-squared variable past this for less than one input (Laurent and Massart).
     double log = Math.log(inputs.size());
     double threshold = BINS - 1 + 2 * Math.sqrt((BINS - 1) * log) + 2 * log;
+    double least = ROUND_OFF * variance(residuals);
     List<Integer> found = new ArrayList<>();
     while (found.size() < MAX_FOUND) {
-      double most = threshold * Math.pow(new Numbers(residuals).spread(), 2);
+      Workers.checkCancelled();
+      double most = threshold * Math.max(least, variance(residuals));
       int best = -1;
       for (int k = 0; k < bins.length; k++) {
-        double[] effect = effect(bins[k], residuals);
-        double explained = Vectors.dot(effect, 0, effect, 0, effect.length);
-        if (explained > most && !found.contains(inputs.get(k))) {
+        double explained = new Totals(bins[k], residuals).explained();
+        if (explained > (1 + ROUND_OFF) * most && !found.contains(inputs.get(k))) {
           most = explained;
           best = k;
         }
@@ -67,24 +74,46 @@ final class MainEffects {
         break;
       }
       found.add(inputs.get(best));
-      Vectors.addScaled(-1, effect(bins[best], residuals), residuals, 0, residuals.length);
+      takeOut(bins[best], residuals);
     }
     return found;
   }
 
-  /** For each row, the mean of its bin. */
-  private static double[] effect(byte[] bin, double[] residuals) {
-    double[] sums = new double[BINS];
-    int[] counts = new int[BINS];
+  /** That of a row of weight 1. */
+  private double variance(double[] residuals) {
+    return IntStream.range(0, residuals.length)
+        .mapToDouble(row -> weights[row] * residuals[row] * residuals[row])
+        .average()
+        .orElseThrow();
+  }
+
+  /** Subtracts from each row the mean of its bin. */
+  private void takeOut(byte[] bin, double[] residuals) {
+    Totals totals = new Totals(bin, residuals);
     for (int row = 0; row < bin.length; row++) {
-      sums[bin[row]] += residuals[row];
-      counts[bin[row]]++;
+      residuals[row] -= totals.mean(bin[row]);
     }
-    double[] effect = new double[bin.length];
-    for (int row = 0; row < bin.length; row++) {
-      effect[row] = sums[bin[row]] / counts[bin[row]];
+  }
+
+  private final class Totals {
+    private final double[] sums = new double[BINS];
+    private final double[] masses = new double[BINS];
+
+    Totals(byte[] bin, double[] residuals) {
+      for (int row = 0; row < bin.length; row++) {
+        sums[bin[row]] += weights[row] * residuals[row];
+        masses[bin[row]] += weights[row];
+      }
     }
-    return effect;
+
+    double mean(int bin) {
+      return masses[bin] > 0 ? sums[bin] / masses[bin] : 0;
+    }
+
+    /** The sum of squares that the means explain. */
+    double explained() {
+      return IntStream.range(0, BINS).mapToDouble(bin -> sums[bin] * mean(bin)).sum();
+    }
   }
 
   private static byte[] bin(Numbers input) {
@@ -92,7 +121,8 @@ final class MainEffects {
     double width = input.scale() / BINS_PER_DEVIATION;
     byte[] bins = new byte[gaps.length];
     for (int row = 0; row < bins.length; row++) {
-      bins[row] = (byte) Math.max(0, Math.min(BINS - 1, gaps[row] / width + BINS / 2.0));
+      bins[row] =
+          (byte) Math.max(0, Math.min(BINS - 1, gaps[row] / width + BINS / 2.0 + ROUND_OFF));
     }
     return bins;
   }

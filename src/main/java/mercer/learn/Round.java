@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import mercer.data.MeanFunction;
 import mercer.data.Observations;
 
 /**
@@ -18,7 +19,7 @@ final class Round implements AutoCloseable {
   private final Objective objective;
   private final int rows;
   private final int blocks;
-  private final boolean precise;
+  private final boolean mayLoosen;
   private final double fine;
   private final double coarse;
   private final IntConsumer progress;
@@ -26,15 +27,14 @@ final class Round implements AutoCloseable {
 
   Round(
       Objective objective,
-      int rows,
-      int blocks,
+      Learner.Terms terms,
       double tolerance,
       boolean precise,
       IntConsumer progress) {
     this.objective = objective;
-    this.rows = rows;
-    this.blocks = blocks;
-    this.precise = precise;
+    this.rows = terms.rows();
+    this.blocks = terms.blocks().size();
+    this.mayLoosen = precise && terms.blocks().stream().allMatch(BlockObjective::isGaussian);
     this.fine = precise ? tolerance : COARSE * tolerance;
     this.coarse = COARSE * tolerance;
     this.progress = progress;
@@ -62,10 +62,12 @@ final class Round implements AutoCloseable {
   }
 
   /** Ties lengths in the whole field if the leader gains by it. */
-  void tie(List<Contender> field, Observations sample) {
+  void tie(List<Contender> field, Observations sample, MeanFunction mean) {
     Contender free = field.get(0);
     if (Tying.mayHelp(free.space(), rows)) {
-      new Tying(free, this).search(sample).ifPresent(tied -> imitate(field, tied));
+      new Tying(free, this)
+          .search(sample.withTargets(LabelScale.detrended(sample, mean)))
+          .ifPresent(tied -> imitate(field, tied));
     }
   }
 
@@ -75,7 +77,7 @@ final class Round implements AutoCloseable {
       Optional<SearchSpace> alike = field.get(place).space().tiedLike(tied.space());
       if (alike.isPresent()) {
         field.set(place, tied.successor(alike.get()));
-        enter(field.get(place), tied.loss());
+        enter(field.get(place), NO_RIVAL);
       }
     }
     rank(field);
@@ -109,7 +111,7 @@ final class Round implements AutoCloseable {
    * @return whether that changed them
    */
   boolean loosen(Contender winner) {
-    boolean changes = precise && winner.space().isAmple(rows) && !winner.space().isLoose();
+    boolean changes = mayLoosen && winner.space().isAmple(rows) && !winner.space().isLoose();
     if (changes) {
       winner.loosen();
     }

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import mercer.data.Column;
+import mercer.data.Numbers;
 import mercer.data.Observations;
 
 /**
@@ -22,6 +25,11 @@ final class Tying {
 
   /** Two inputs may matter only together, so one step without a gain does not end the search. */
   private static final int PATIENCE = 2;
+
+  /** Past a few free lengths, the search ends once this many gains like the last would not win. */
+  private static final double HOPE = 2;
+
+  private static final int FEW = 8;
 
   private final Contender free;
   private final Round round;
@@ -47,14 +55,20 @@ final class Tying {
   Optional<Contender> search(Observations rows) {
     Map<Axis, Integer> inputs = free.space().ownLengths();
     Set<Integer> moving = MainEffects.among(Set.copyOf(inputs.values()), rows);
+    Set<Axis> constant =
+        inputs.entrySet().stream()
+            .filter(length -> isConstant(rows.inputs().columns().get(length.getValue())))
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
     List<Axis> order = new ArrayList<>(inputs.keySet());
     order.sort(
         Comparator.comparing((Axis axis) -> !moving.contains(inputs.get(axis)))
+            .thenComparing(constant::contains)
             .thenComparingDouble(axis -> found[axis.index()] - axis.typical()));
     Contender best = null;
     int misses = 0;
     for (int own = (int) inputs.values().stream().filter(moving::contains).count();
-        own < order.size() - 1 && misses < PATIENCE;
+        own < order.size() - Math.max(1, constant.size() - 1) && misses < PATIENCE;
         own = Math.max(own + 1, 3 * own / 2)) {
       SearchSpace space = free.space().tying(order.subList(own, order.size()));
       Contender tied = free.in(space, freshStart(space, own));
@@ -65,11 +79,16 @@ final class Tying {
       }
       misses++;
       if (best == null || tied.loss() < best.loss()) {
+        double gain = best == null ? Double.POSITIVE_INFINITY : best.loss() - tied.loss();
+        misses = own >= FEW && tied.loss() - HOPE * gain > free.loss() ? PATIENCE : 0;
         best = tied;
-        misses = 0;
       }
     }
     return Optional.ofNullable(best).filter(tied -> tied.loss() < free.loss());
+  }
+
+  private static boolean isConstant(Column input) {
+    return input instanceof Numbers numbers && numbers.spread() == 0;
   }
 
   /** The noise starts afresh, since free lengths have often explained it all away. */

@@ -41,6 +41,10 @@ public record Workers(int threads) {
     void run(int from, int to);
   }
 
+  private interface Cuts {
+    int at(int length, int part, int parts);
+  }
+
   /** Throws {@link CancellationException} if the current thread has been interrupted. */
   public static void checkCancelled() {
     if (Thread.currentThread().isInterrupted()) {
@@ -55,27 +59,24 @@ public record Workers(int threads) {
 
   /** Cuts {@code length} indices, which cost {@code flops} together, into equal parts. */
   public void split(int length, double flops, Range work) {
+    split(length, flops, work, Workers::cut);
+  }
+
+  private void split(int length, double flops, Range work, Cuts cuts) {
     int parts = Math.min(length, parts(flops));
     if (parts == 1) {
       checkCancelled();
       work.run(0, length);
       return;
     }
-    forEach(parts, p -> work.run(cut(length, p, parts), cut(length, p + 1, parts)));
+    int[] ends =
+        IntStream.rangeClosed(0, parts).map(p -> cuts.at(length, p, parts)).distinct().toArray();
+    forEach(ends.length - 1, p -> work.run(ends[p], ends[p + 1]));
   }
 
   /** Cuts the columns of a lower triangle, which costs {@code flops}, into parts of equal area. */
   public void splitTriangle(int order, double flops, Range work) {
-    int parts = Math.min(order, parts(flops));
-    if (parts == 1) {
-      checkCancelled();
-      work.run(0, order);
-      return;
-    }
-
-    int[] cuts =
-        IntStream.rangeClosed(0, parts).map(p -> cutTriangle(order, p, parts)).distinct().toArray();
-    forEach(cuts.length - 1, p -> work.run(cuts[p], cuts[p + 1]));
+    split(order, flops, work, Workers::cutTriangle);
   }
 
   /**
@@ -121,7 +122,7 @@ public record Workers(int threads) {
   }
 
   private static int cut(int length, int part, int parts) {
-    return (int) ((long) length * part / parts);
+    return (int) ((long) length * part / Math.max(parts, 1));
   }
 
   private static int cutTriangle(int order, int part, int parts) {

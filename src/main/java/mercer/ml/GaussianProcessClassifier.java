@@ -38,7 +38,7 @@ public final class GaussianProcessClassifier
 
   private GaussianProcessClassifier(String uid, boolean unusedOffer) {
     this.uid = uid;
-    Stages.setDefaults(this);
+    Defaults.set(this);
   }
 
   public static MLReader<GaussianProcessClassifier> read() {
@@ -78,7 +78,7 @@ public final class GaussianProcessClassifier
 
   @Override
   public MLWriter write() {
-    return new StageWriter(DefaultParamsWritable.super.write(), (folder, context) -> {});
+    return new StageWriter(DefaultParamsWritable.super.write());
   }
 
   @Override

@@ -50,7 +50,7 @@ public final class GaussianProcessClassifierModel
   private GaussianProcessClassifierModel(String uid, FittedState state, boolean unusedOffer) {
     this.uid = uid;
     this.state = state;
-    Stages.setDefaults(this);
+    Defaults.set(this);
   }
 
   public static MLReader<GaussianProcessClassifierModel> read() {

@@ -23,7 +23,7 @@ public abstract class KernelEstimator<E extends KernelEstimator<E, M>, M extends
 
   KernelEstimator(String uid) {
     this.uid = uid;
-    Stages.setDefaults(this);
+    Defaults.set(this);
   }
 
   /** A model with no params set. */
@@ -53,6 +53,6 @@ public abstract class KernelEstimator<E extends KernelEstimator<E, M>, M extends
 
   @Override
   public MLWriter write() {
-    return new StageWriter(DefaultParamsWritable.super.write(), (folder, context) -> {});
+    return new StageWriter(DefaultParamsWritable.super.write());
   }
 }

@@ -40,7 +40,7 @@ public abstract class KernelModel<M extends KernelModel<M>> extends Model<M>
   KernelModel(String uid, Scorable fitted) {
     this.uid = uid;
     this.fitted = fitted;
-    Stages.setDefaults(this);
+    Defaults.set(this);
   }
 
   /** The same model with no params set. */

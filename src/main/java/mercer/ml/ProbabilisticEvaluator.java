@@ -38,7 +38,7 @@ public final class ProbabilisticEvaluator extends Evaluator implements DefaultPa
 
   public ProbabilisticEvaluator(String uid) {
     this.uid = uid;
-    Stages.setDefaults(this);
+    Defaults.set(this);
   }
 
   public static MLReader<ProbabilisticEvaluator> read() {
@@ -261,7 +261,7 @@ public final class ProbabilisticEvaluator extends Evaluator implements DefaultPa
 
   @Override
   public MLWriter write() {
-    return new StageWriter(DefaultParamsWritable.super.write(), (folder, context) -> {});
+    return new StageWriter(DefaultParamsWritable.super.write());
   }
 
   private boolean isStrict() {

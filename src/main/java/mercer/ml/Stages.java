@@ -50,10 +50,6 @@ final class Stages {
     throw new UnsupportedOperationException("A model comes from an estimator's fit, or from load");
   }
 
-  static void setDefaults(Params stage) {
-    Defaults.set(stage);
-  }
-
   static OptionalDouble given(Params stage, DoubleParam param) {
     return stage.isSet(param)
         ? OptionalDouble.of((Double) stage.getOrDefault(param))

@@ -23,6 +23,11 @@ public final class StageWriter extends MLWriter {
     this.contents = contents;
   }
 
+  /** For a stage that has only params. */
+  public StageWriter(MLWriter params) {
+    this(params, (folder, context) -> {});
+  }
+
   @Override
   public void save(String path) throws IOException {
     Configuration hadoop = sc().hadoopConfiguration();

@@ -12,6 +12,13 @@ import mercer.frame.Accuracy;
 import mercer.frame.Labels;
 import mercer.testing.Frames;
 import mercer.testing.Samples;
+import org.apache.commons.math3.analysis.MultivariateFunction;
+import org.apache.commons.math3.optim.InitialGuess;
+import org.apache.commons.math3.optim.MaxEval;
+import org.apache.commons.math3.optim.SimpleBounds;
+import org.apache.commons.math3.optim.nonlinear.scalar.GoalType;
+import org.apache.commons.math3.optim.nonlinear.scalar.ObjectiveFunction;
+import org.apache.commons.math3.optim.nonlinear.scalar.noderiv.BOBYQAOptimizer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -66,6 +73,38 @@ class LearningTest {
     GaussianProcessModel model =
         new GaussianProcessRegressor().fit(sample(rows, inputs, truth, 0.05));
     assertThat(accuracy(model, truth, 0).rmse()).as("a flat line scores 0.71").isLessThan(0.15);
+  }
+
+  /** The reference is a search without gradients or priors, over fits that learn nothing. */
+  @Test
+  void ampleRowsEndAtTheGreatestEvidence() {
+    Dataset<Row> rows =
+        sample(60, 3, x -> Arrays.stream(x).map(v -> Math.sin(3 * v)).sum(), 0.1)
+            .coalesce(1)
+            .localCheckpoint();
+    GaussianProcessRegressor regressor = new GaussianProcessRegressor().setKernel("matern52()");
+    double learned = regressor.fit(rows).summary().logMarginalLikelihood();
+    MultivariateFunction evidence =
+        logs -> {
+          double[] v = Arrays.stream(logs).map(Math::exp).toArray();
+          return regressor
+              .setKernel("%s * matern52([%s, %s, %s])".formatted(v[0], v[1], v[2], v[3]))
+              .setNoiseVariance(v[4])
+              .setMaxIter(0)
+              .fit(rows)
+              .summary()
+              .logMarginalLikelihood();
+        };
+    double greatest =
+        new BOBYQAOptimizer(11, 1, 1e-2)
+            .optimize(
+                new ObjectiveFunction(evidence),
+                GoalType.MAXIMIZE,
+                new InitialGuess(new double[] {2, 0.5, 0.5, 0.5, -4}),
+                SimpleBounds.unbounded(5),
+                new MaxEval(500))
+            .getValue();
+    assertThat(learned).isGreaterThan(greatest - 0.02);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mercer.frame.Accuracy;
 import mercer.testing.Frames;
 import mercer.testing.Samples;
@@ -60,6 +61,27 @@ class ManyInputsTest {
     ToDoubleFunction<double[]> plane =
         x -> IntStream.range(0, x.length).mapToDouble(k -> x[k] * (k % 2 == 0 ? 2 : -2)).sum();
     assertNearTheNoise(fit(200, 50, plane), plane);
+  }
+
+  @Test
+  void constantColumnsChangeNothing() {
+    ToDoubleFunction<double[]> saddle = x -> 40 * (x[7] - 0.5) * (x[21] - 0.5);
+    double[][] x = Samples.uniform(150, 40, 3);
+    double[][] queries = Samples.uniform(200, 40, 4);
+    Stream.of(x, queries).flatMap(Arrays::stream).forEach(row -> Arrays.fill(row, 25, 40, 1));
+    double[] truth = Samples.labels(queries, saddle, 0);
+    assertThat(Samples.rmse(predictions(x, Samples.labels(x, saddle, NOISE), queries), truth))
+        .isLessThan(0.6 * NOISE);
+  }
+
+  @Test
+  void aLinearMeanTakesTheSlopesAndTheKernelTheRest() {
+    ToDoubleFunction<double[]> truth = x -> 10 * Arrays.stream(x).sum() + 3 * Math.sin(9 * x[4]);
+    assertNearTheNoise(
+        new GaussianProcessRegressor()
+            .setMean("linear")
+            .fit(LearningTest.sample(250, 40, truth, NOISE)),
+        truth);
   }
 
   @Test
