@@ -35,8 +35,11 @@ final class SearchSpace {
   private static final double VARIANCE_PRIOR_WIDTH = 3;
   private static final double NOISE_PRIOR_WIDTH = 5;
 
-  /** These two are the widths of {@link #loosened} priors. */
-  private static final double LOOSE_VARIANCE_WIDTH = 10;
+  /**
+   * How far a {@link #loosened} variance's logarithm rises at no cost. Some labels would take it on
+   * without end, to where round-off spoils the predictions.
+   */
+  private static final double HEADROOM = 7;
 
   private static final double COMMON_FACTOR_WIDTH = 5;
 
@@ -150,9 +153,9 @@ final class SearchSpace {
   }
 
   /**
-   * The same axes with wide priors on the variances, and on a factor that the lengths have in
-   * common. A smooth function is best told by a large variance and lengths that are all long, but
-   * the evidence rises so slowly that way that the usual priors stop it short.
+   * The same axes with room for larger variances, and a wide prior on a factor that the lengths
+   * have in common. A smooth function is best told by a large variance and lengths that are all
+   * long, but the evidence rises so slowly that way that the usual priors stop it short.
    */
   SearchSpace loosened() {
     return new SearchSpace(this, tied, true);
@@ -309,9 +312,13 @@ final class SearchSpace {
     for (int k = 0; k < x.length; k++) {
       Axis axis = axes.get(k);
       double log = x[k] * axis.unit();
-      double centre = axis.centre() + (ownLengths.containsKey(axis) ? common : 0);
-      double width = loose && openVariances.contains(axis) ? LOOSE_VARIANCE_WIDTH : axis.width();
-      double deviation = (log - centre) / width;
+      double gap = log - axis.centre();
+      if (loose && ownLengths.containsKey(axis)) {
+        gap -= common;
+      } else if (loose && openVariances.contains(axis)) {
+        gap -= Math.max(0, Math.min(HEADROOM, gap));
+      }
+      double deviation = gap / axis.width();
       double low = Math.min(axis.centre(), axis.typical()) - WALL;
       double high = Math.max(axis.centre(), axis.typical()) + WALL;
       double beyond = log - Math.max(low, Math.min(high, log));
@@ -321,7 +328,7 @@ final class SearchSpace {
           isTied(axis)
               ? tied.stream().mapToDouble(each -> slopes[each.index()]).sum()
               : slopes[axis.index()];
-      gradient[k] = axis.unit() * ((deviation / width - slope) / rows + beyond);
+      gradient[k] = axis.unit() * ((deviation / axis.width() - slope) / rows + beyond);
     }
     return new Evaluation(value, gradient);
   }
